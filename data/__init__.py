@@ -1,0 +1,1 @@
+"""Bundled studies, installed as `woz_data`."""

@@ -1,0 +1,1 @@
+"""Studies, acts, entities, the event store, corpora, state tracking and language."""

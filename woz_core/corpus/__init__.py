@@ -1,0 +1,1 @@
+"""Dialogues as derived from the event log, and the formats that carry them in and out."""

@@ -1,0 +1,37 @@
+"""A study's corpus: adding dialogues to it, and the one filter that says which count."""
+
+from collections.abc import Sequence
+
+from woz_core.corpus.records import Dialogue
+from woz_core.corpus.replay import Replay, as_log
+from woz_core.store.database import EventStore
+from woz_core.study.folder import Study
+
+
+def add_dialogues(study: Study, dialogues: Sequence[Dialogue]) -> list[Dialogue]:
+    """Store the dialogues that the study lacks, all or none, and return them."""
+    with EventStore(study.database) as store:
+        known = store.session_ids()
+        new = list({d.id: d for d in dialogues if d.id not in known and d.turns}.values())
+        logs = [as_log(dialogue, study.source.version) for dialogue in new]
+        store.keep_version(study.source)
+        store.append([session for session, _ in logs], [e for _, log in logs for e in log])
+    return new
+
+
+def load_corpus(study: Study, split: str | None = None) -> list[Dialogue]:
+    """The dialogues that count, oldest first.
+
+    The subject must have spoken. Simulated dialogues count only while there are no real ones,
+    and a dialogue with no split is in `train`.
+    """
+    if not study.database.exists():
+        return []
+    with EventStore(study.database) as store:
+        replays = sorted(
+            (Replay(session, log) for session, log in store.logs()),
+            key=lambda replay: (replay.session.at, replay.session.id),
+        )
+    spoken = [d for replay in replays for d in replay.dialogues if d.user_turns]
+    counted = [d for d in spoken if d.source != "simulated"] or spoken
+    return [d for d in counted if split in (None, d.split or "train")]

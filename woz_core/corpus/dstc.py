@@ -1,0 +1,127 @@
+"""DSTC calls as dialogues."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+from woz_core.acts import DONTCARE, Act, Hypothesis, resolve_this
+from woz_core.corpus import dstc_files as raw
+from woz_core.corpus.records import Dialogue, Recognition, SystemTurn, Task, Turn, UserTurn
+from woz_core.errors import WozlabError, suggest
+from woz_core.files import read_text
+from woz_core.limits import MAX_CALL_BYTES
+
+SPLITS = ("train", "dev", "test")
+QUESTION = "understood"
+SCALE = (
+    "strongly disagree",
+    "disagree",
+    "slightly disagree",
+    "slightly agree",
+    "agree",
+    "strongly agree",
+)
+
+
+def list_calls(source: Path) -> dict[Path, str | None]:
+    """Each call's folder, with the split that its list file's name ends in."""
+    calls: dict[Path, str | None] = {}
+    for path in raw.config_files(source, "*.flist"):
+        split = next((s for s in SPLITS if path.stem.lower().endswith(s)), None)
+        for number, line in enumerate(read_text(path, MAX_CALL_BYTES).splitlines(), 1):
+            if not line.strip():
+                continue
+            call = Path(line.strip().replace("\\", "/"))
+            if call.is_absolute() or ".." in call.parts:
+                raise WozlabError(f"{path}, line {number}: name a folder inside data/.")
+            folder = source / "data" / call
+            if split and calls.get(folder) not in (None, split):
+                raise WozlabError(f"{path}, line {number}: also in '{calls[folder]}'. Keep one.")
+            calls[folder] = split or calls.get(folder)
+    if not calls:
+        raise WozlabError(f"{source}: no calls are listed. Add scripts/config/*.flist.")
+    return calls
+
+
+def read_call(folder: Path, split: str | None, ontology: raw.Ontology) -> Dialogue:
+    log, label = raw.load(folder / "log.json", raw.Log), raw.load(folder / "label.json", raw.Label)
+    if len(log.turns) != len(label.turns):
+        raise WozlabError(
+            f"{folder}: log.json has {len(log.turns)} turns and label.json {len(label.turns)}. "
+            "Restore both from the corpus's archive."
+        )
+    try:
+        start = datetime.fromisoformat(f"{log.session_date}T{log.session_time}").replace(tzinfo=UTC)
+    except ValueError:
+        raise WozlabError(f"{folder / 'log.json'}: write its date as 2013-04-02 14:30:19.") from None
+    feedback = label.task_information.feedback
+    return Dialogue(
+        id=log.session_id,
+        subject=log.caller_id,
+        source="imported",
+        split=split,
+        task=_task(label.task_information.goal, ontology),
+        turns=list(_turns(log, label, start.timestamp())),
+        ended_by="subject",
+        ratings={QUESTION: _rating(folder, a) for _, a in (feedback.questionnaire or [])[:1]},
+        reported_success=feedback.success,
+    )
+
+
+def _turns(log: raw.Log, label: raw.Label, start: float) -> Iterator[Turn]:
+    def at(seconds: float | None) -> int:
+        return round(1000 * (start + (seconds or 0)))
+
+    for logged, labelled in zip(log.turns, label.turns, strict=True):
+        output, live = logged.output, logged.input.live
+        system = tuple(_acts(output.dialog_acts))
+        yield Turn(
+            SystemTurn(output.transcript, system, "corpus", at(output.start_time)),
+            UserTurn(
+                text=labelled.transcription,
+                at=at(logged.input.start_time),
+                acts=resolve_this(_acts(labelled.semantics.json), system),
+                origin="corpus",
+                recognised=tuple(Recognition(h.asr_hyp, h.score) for h in live.asr_hyps),
+                heard=tuple(
+                    Hypothesis(resolve_this(_acts(h.slu_hyp), system), h.score)
+                    for h in live.slu_hyps
+                ),
+                heard_origin="corpus",
+            ),
+        )
+
+
+def _acts(acts: list[raw.RawAct]) -> Iterator[Act]:
+    for act in acts:
+        if not act.slots and act.act != "null":
+            yield Act(act.act)
+        for slot, value in act.slots:
+            text = value if isinstance(value, str) else str(value).lower()
+            yield Act(act.act, text) if slot == "slot" else Act(act.act, slot, text)
+
+
+def _rating(folder: Path, answer: str) -> int:
+    # DSTC3 has "lightly disagree".
+    word = re.sub(r"^lightly", "slightly", answer.strip().lower())
+    if word not in SCALE:
+        raise WozlabError(f"{folder / 'label.json'}: rating '{answer}'. {suggest(word, SCALE)}")
+    return SCALE.index(word) + 1
+
+
+def _task(goal: raw.Goal, ontology: raw.Ontology) -> Task:
+    """`constraints` usually holds only the fallback, so the first choice is read off the card."""
+    constraints, fallback = dict(goal.constraints), {}
+    first, _, rest = goal.text.lower().partition("if there is no such")
+    for slot, value in goal.constraints:
+        if _names(rest.split(".")[0], "any" if value == DONTCARE else value):
+            rivals = [v for v in ontology.informable.get(slot, ()) if v in first and _names(first, v)]
+            if rivals and (choice := max(rivals, key=len)) != value:
+                constraints[slot], fallback[slot] = choice, value
+    alternative = "anything else" in goal.text
+    return Task(constraints, tuple(goal.request_slots), fallback, alternative, goal.text)
+
+
+def _names(text: str, value: str) -> bool:
+    return re.search(rf"\b{re.escape(value)}(ly)?\b", text) is not None

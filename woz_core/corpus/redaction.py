@@ -1,0 +1,57 @@
+"""Removing e-mail addresses and phone numbers from what subjects said."""
+
+import re
+
+from msgspec.structs import replace
+
+from woz_core.acts import Act
+from woz_core.corpus.records import Dialogue
+from woz_core.study.domain import Domain
+from woz_core.study.table import fold
+
+_PERSONAL = re.compile(
+    r"(?P<email>(?<![\w.+\-])[\w.+\-]++@[\w\-]++(?:\.[\w\-]++)++)"
+    r"|(?P<phone>(?<!\d)\+?\(?\d(?:[ ().\-/]{0,2}\d){6,})"
+)
+
+
+def _identity(match: re.Match[str]) -> str:
+    return fold(match[0]) if match["email"] else re.sub(r"\D", "", match[0])
+
+
+class Redactor:
+    """The entities' own addresses and numbers are not personal, and stay."""
+
+    def __init__(self, domain: Domain) -> None:
+        cells = (cell for entity in domain.entities for cell in entity.values())
+        self._public = {_identity(match) for cell in cells for match in _PERSONAL.finditer(cell)}
+        self.count = 0
+
+    def redact(self, dialogue: Dialogue) -> None:
+        """Change the dialogue in place, along with labels and replies that echo the subject."""
+        hidden: dict[str, str] = {}
+        for user in dialogue.user_turns:
+            for text in (user.text, *(guess.text for guess in user.recognised or ())):
+                for match in _PERSONAL.finditer(text):
+                    if _identity(match) not in self._public:
+                        hidden[_identity(match)] = f"[{match.lastgroup}]"
+                        self.count += 1
+        if not hidden:
+            return
+
+        def clean(text: str) -> str:
+            return _PERSONAL.sub(lambda match: hidden.get(_identity(match), match[0]), text)
+
+        def clean_acts(acts: tuple[Act, ...]) -> tuple[Act, ...]:
+            return tuple(replace(act, value=act.value and clean(act.value)) for act in acts)
+
+        for turn in dialogue.turns:
+            for side in filter(None, (turn.system, turn.user)):
+                side.text = clean(side.text)
+                if side.acts:
+                    side.acts = clean_acts(side.acts)
+        for user in dialogue.user_turns:
+            if user.recognised:
+                user.recognised = tuple(replace(r, text=clean(r.text)) for r in user.recognised)
+            if user.heard:
+                user.heard = tuple(replace(h, acts=clean_acts(h.acts)) for h in user.heard)

@@ -1,0 +1,119 @@
+"""From a session's events to its dialogues, and back for dialogues made elsewhere."""
+
+from collections.abc import Iterable, Iterator
+
+from woz_core.acts import Hypothesis
+from woz_core.corpus.records import Dialogue, SystemTurn, Turn, UserTurn
+from woz_core.store.events import (
+    AnyBody,
+    DialogueEnded,
+    DialogueStarted,
+    Event,
+    Labelled,
+    Rated,
+    Session,
+    SubjectSpoke,
+    SystemSpoke,
+)
+
+
+class Replay:
+    """Folds one session's events into dialogues.
+
+    Messages sent in a row by one side make one turn. A label belongs to a turn only while it
+    covers the turn's last message, so a turn that grew after it was labelled is unlabelled.
+    """
+
+    def __init__(self, session: Session, events: Iterable[Event] = ()) -> None:
+        self.session = session
+        self.dialogues: list[Dialogue] = []
+        self.last_message = 0  # the number of the subject's latest message
+        self._ending_with: dict[int, UserTurn] = {}
+        for event in events:
+            self.apply(event)
+
+    def apply(self, event: Event) -> None:
+        match event.body:
+            case Labelled() as label:
+                self._label(label)
+            case SystemSpoke() as message:
+                self._system(message, event.at)
+            case SubjectSpoke() as message:
+                self._subject(message, event)
+            case DialogueStarted(dialogue, task):
+                session = self.session
+                self.dialogues.append(
+                    Dialogue(
+                        id=dialogue,
+                        subject=session.subject,
+                        source=session.source,
+                        split=session.split,
+                        study_version=session.study_version,
+                        task=task,
+                    )
+                )
+            case DialogueEnded(by):
+                self.dialogues[-1].ended_by = by
+            case Rated(answers, success):
+                self.dialogues[-1].ratings = answers
+                self.dialogues[-1].reported_success = success
+
+    def _system(self, message: SystemSpoke, at: int) -> None:
+        turns = self.dialogues[-1].turns
+        if turns and turns[-1].user is None and (earlier := turns[-1].system):
+            earlier.text += "\n" + message.text
+            earlier.acts += message.acts
+        else:
+            turns.append(Turn(SystemTurn(message.text, message.acts, message.origin, at)))
+
+    def _subject(self, message: SubjectSpoke, event: Event) -> None:
+        turns = self.dialogues[-1].turns
+        if not turns:
+            turns.append(Turn())
+        user = UserTurn(message.text, event.at, recognised=message.recognised)
+        if earlier := turns[-1].user:
+            user.text, user.at = f"{earlier.text}\n{user.text}", earlier.at
+            del self._ending_with[self.last_message]
+        turns[-1].user = self._ending_with[event.seq] = user
+        self.last_message = event.seq
+
+    def _label(self, label: Labelled) -> None:
+        if not (user := self._ending_with.get(label.target)):
+            return
+        if label.layer == "said":
+            user.acts, user.origin = label.hypotheses[0].acts, label.origin
+        else:
+            user.heard, user.heard_origin = label.hypotheses, label.origin
+
+
+def as_log(dialogue: Dialogue, study_version: str) -> tuple[Session, list[Event]]:
+    """The session and events whose replay gives this dialogue."""
+    first = next(side for turn in dialogue.turns for side in (turn.system, turn.user) if side)
+    session = Session(
+        dialogue.id, dialogue.subject, dialogue.source, study_version, first.at, dialogue.split
+    )
+    events: list[Event] = []
+
+    def add(at: int, body: AnyBody) -> int:
+        events.append(Event(dialogue.id, len(events) + 1, at, body))
+        return len(events)
+
+    add(first.at, DialogueStarted(dialogue.id, dialogue.task))
+    for turn in dialogue.turns:
+        if system := turn.system:
+            add(system.at, SystemSpoke(system.text, system.acts, system.origin))
+        if user := turn.user:
+            for label in _labels(user, add(user.at, SubjectSpoke(user.text, user.recognised))):
+                add(user.at, label)
+    if dialogue.ended_by:
+        add(events[-1].at, DialogueEnded(dialogue.ended_by))
+    if dialogue.ratings or dialogue.reported_success is not None:
+        add(events[-1].at, Rated(dialogue.ratings, dialogue.reported_success))
+    return session, events
+
+
+def _labels(user: UserTurn, target: int) -> Iterator[Labelled]:
+    if user.acts is not None and user.origin:
+        yield Labelled(target, "said", (Hypothesis(user.acts),), user.origin)
+    if user.heard is not None and user.heard_origin:
+        yield Labelled(target, "heard", user.heard, user.heard_origin)

@@ -1,0 +1,75 @@
+"""Reading people's text files, and writing files whole or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from charset_normalizer import from_bytes
+
+from woz_core.errors import WozlabError
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        if path.stat().st_size > limit:
+            raise WozlabError(f"{path}: larger than the limit of {limit:,} bytes. Trim the file.")
+        return path.read_bytes()
+    except OSError as error:
+        raise WozlabError(f"{path}: {error.strerror}. Check the path.") from None
+
+
+def read_text(path: Path, limit: int) -> str:
+    match = from_bytes(
+        read_bytes(path, limit), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
+    ).best()
+    if match is None or "\0" in str(match):
+        raise WozlabError(f"{path}: not a text file. Save it as UTF-8 text (CSV, for a table).")
+    return str(match)
+
+
+def _beside(path: Path) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is complete and on disk."""
+    draft = _beside(path)
+    try:
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def drafting(folder: Path) -> Iterator[Path]:
+    """A scratch folder whose files move into `folder` if the block succeeds.
+
+    No existing file is replaced, apart from .gitignore, which is added to.
+    """
+    draft = _beside(folder.resolve())
+    draft.mkdir()
+    try:
+        yield draft
+        moves = {file: folder / file.name for file in draft.iterdir()}
+        for target in moves.values():
+            if target.exists() and target.name != ".gitignore":
+                raise WozlabError(f"{target} already exists. Choose a new or empty folder.")
+        folder.mkdir(exist_ok=True)
+        for file, target in moves.items():
+            if target.exists():
+                with target.open("ab") as ignored:
+                    ignored.write(b"\n" + file.read_bytes())
+            else:
+                shutil.move(file, target)
+    finally:
+        shutil.rmtree(draft)

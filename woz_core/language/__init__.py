@@ -1,0 +1,1 @@
+"""Between acts and words."""

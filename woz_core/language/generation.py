@@ -1,0 +1,68 @@
+"""System acts and task cards, put into the study's words."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from woz_core.acts import DONTCARE, NAME, Act
+from woz_core.corpus.records import Task
+from woz_core.language.templates import TEMPLATES, fill
+from woz_core.study.domain import Domain
+
+
+class Generator:
+    def __init__(self, domain: Domain, templates: Mapping[str, str]) -> None:
+        self._domain = domain
+        self._templates = {name: t.default for name, t in TEMPLATES.items()} | dict(templates)
+
+    def say(self, acts: Sequence[Act], current: str | None = None) -> str:
+        """One sentence an act. An offer of `current`, which the user knows, is left implicit."""
+        name = next((act.value for act in acts if act.type == "offer"), current) or ""
+        informs = any(act.type == "inform" for act in acts)
+        sentences = (
+            self._sentence(act, acts, name)
+            for act in acts
+            if not (act.type == "offer" and informs and name == current)
+        )
+        return " ".join(dict.fromkeys(filter(None, sentences)))
+
+    def card(self, task: Task) -> str:
+        sentences = [self._fill("task", phrases=self._phrases(task.constraints.items()))]
+        if task.fallback:
+            phrases = self._phrases(task.fallback.items())
+            sentences.append(self._fill("task.fallback", phrases=phrases))
+        if task.alternative:
+            sentences.append(self._fill("task.alternative"))
+        if task.wanted:
+            labels = self._list([self._domain.labels[slot] for slot in task.wanted], "and")
+            sentences.append(self._fill("task.wanted", labels=labels))
+        return " ".join(sentences)
+
+    def _sentence(self, act: Act, turn: Sequence[Act], name: str) -> str:
+        if act.type.startswith("canthelp"):
+            named = [(a.slot or "", a.value or "") for a in turn if a.type == "canthelp"]
+            exception = any(a.type == "canthelp.exception" for a in turn)
+            key = "canthelp.exception" if exception else "canthelp"
+            return self._fill(key, phrases=self._phrases(named)).replace(" .", ".")
+        if act.slot is None:
+            return self._fill(act.type)
+        if act.type == "select":
+            rivals = [a for a in turn if (a.type, a.slot) == (act.type, act.slot)]
+            options = [self._phrase(act.slot, rival.value or "") for rival in rivals]
+            return self._fill("select", act.slot, options=self._list(options, "or"))
+        value = act.value or ""
+        key = "inform.unknown" if act.type == "inform" and not value else act.type
+        return self._fill(key, act.slot, name=name, value=value, phrase=self._phrase(act.slot, value))
+
+    def _phrases(self, pairs: Iterable[tuple[str, str]]) -> str:
+        return self._list([self._phrase(slot, value) for slot, value in pairs], "and")
+
+    def _phrase(self, slot: str, value: str) -> str:
+        return self._fill("phrase.dontcare" if value == DONTCARE else "phrase", slot, value=value)
+
+    def _list(self, items: Sequence[str], conjunction: str) -> str:
+        if len(items) < 2:
+            return "".join(items)
+        return f"{', '.join(items[:-1])} {self._templates[conjunction]} {items[-1]}"
+
+    def _fill(self, key: str, slot: str = NAME, /, **fields: str) -> str:
+        text = self._templates.get(f"{key}({slot})") or self._templates[key]
+        return fill(text, {"label": self._domain.labels[slot], **fields})

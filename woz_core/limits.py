@@ -1,0 +1,14 @@
+"""Sizes past which input is refused. docs/study-file.md lists them for users."""
+
+MAX_CONSTRAINT_SLOTS = 20
+MAX_SLOTS = 60  # a set of slots is a bit mask in one signed 64-bit word
+MAX_ENTITIES = 1_000_000
+MAX_TABLE_BYTES = 200_000_000
+MAX_STUDY_BYTES = 1_000_000
+MAX_STUDY_DEPTH = 12
+MAX_STUDY_NODES = 200_000  # counted with aliases expanded
+MAX_CALL_BYTES = 20_000_000
+MAX_ACTS = 128  # in one turn, or over all the hypotheses of one n-best list
+MAX_ACT_TEXT = 10_000
+MAX_MESSAGE = 2_000  # characters typed in one message
+MAX_DIALOGUES = 20_000_000  # simulated in one run

@@ -1,0 +1,90 @@
+"""What a study talks about: slots, their values and the entities."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from woz_core.acts import DONTCARE, NAME, THIS, USER_ACTS, Act, Inventory, check_form
+from woz_core.errors import WozlabError, require_choice
+from woz_core.study.schema import StudyFile
+from woz_core.study.table import fold, tidy
+
+Entity = dict[str, str]  # slot to cell; an empty cell is a missing value
+
+
+def slot_names(file: StudyFile) -> tuple[str, ...]:
+    """The order that compiled code relies on: constraints, then the name, then the rest."""
+    return (*file.constraints, NAME, *file.requestable)
+
+
+class Domain:
+    def __init__(self, file: StudyFile, entities: Sequence[Entity]) -> None:
+        self.constraints = tuple(file.constraints)
+        self.searchable = (*self.constraints, NAME)
+        self.slots = slot_names(file)
+        self.entities = entities
+        declared = {**file.constraints, **file.requestable}
+        self.labels = {NAME: NAME} | {slot: spec.label or slot for slot, spec in declared.items()}
+        self._separators = {slot: spec.separator for slot, spec in file.constraints.items()}
+        self._slot_spellings = {fold(slot): slot for slot in (*self.slots, THIS)}
+        self._spellings = {
+            slot: _commonest_spellings(
+                (value for entity in entities for value in self._split(slot, entity[slot])),
+                file.constraints[slot].values if slot != NAME else (),
+            )
+            for slot in self.searchable
+        }
+        self.values = {
+            slot: tuple(spellings[key] for key in sorted(spellings))
+            for slot, spellings in self._spellings.items()
+        }
+
+    @property
+    def fingerprint(self) -> str:
+        """Models and policies depend on the slots alone, so rows may change under them."""
+        return hashlib.sha256(json.dumps(self.slots).encode()).hexdigest()[:16]
+
+    def held(self, entity: Entity, slot: str) -> list[str]:
+        """The values that an entity has for a searchable slot."""
+        return [self.spell(slot, value) for value in self._split(slot, entity[slot])]
+
+    def spell(self, slot: str, value: str) -> str:
+        """A value as the table spells it. One that no entity has stays as it was given."""
+        key = fold(value)
+        return DONTCARE if key == DONTCARE else self._spellings.get(slot, {}).get(key, tidy(value))
+
+    def check(self, acts: Iterable[Act], inventory: Inventory) -> tuple[Act, ...]:
+        """Live acts with their slots and values in the study's spelling, or a clear refusal."""
+        return tuple(self._check(act, inventory) for act in acts)
+
+    def _check(self, act: Act, inventory: Inventory) -> Act:
+        check_form(act, inventory)
+        if act.slot is None:
+            return act
+        slot = self._slot_spellings.get(fold(act.slot), act.slot)
+        if act.type == "inform" and inventory is USER_ACTS:
+            allowed = (*self.searchable, THIS)
+        elif act.type in ("inform", "confirm", "request"):
+            allowed = self.slots
+        else:
+            allowed = (NAME,) if act.type in ("offer", "canthelp.exception") else self.searchable
+        require_choice(f"slot for {act.type}:", slot, allowed)
+        if act.value is None:
+            return Act(act.type, slot)
+        if not act.value.strip() and (act.type != "inform" or inventory is USER_ACTS):
+            raise WozlabError(f"{act} has an empty value. Give one.")
+        return Act(act.type, slot, self.spell(slot, act.value))
+
+    def _split(self, slot: str, cell: str) -> list[str]:
+        if separator := self._separators.get(slot):
+            return [value.strip() for value in cell.split(separator) if value.strip()]
+        return [cell] if cell else []
+
+
+def _commonest_spellings(found: Iterable[str], declared: Iterable[str]) -> dict[str, str]:
+    spellings: dict[str, str] = {}
+    for value in (*(value for value, _ in Counter(found).most_common()), *declared):
+        spellings.setdefault(fold(value), value)
+    spellings.pop(DONTCARE, None)
+    return spellings

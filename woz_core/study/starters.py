@@ -1,0 +1,41 @@
+"""New studies: copies of the bundled ones, or files written for an imported corpus."""
+
+import io
+from importlib.resources import files
+from pathlib import Path
+
+from ruamel.yaml import YAML
+
+from woz_core.errors import WozlabError, require_choice
+from woz_core.files import drafting
+from woz_core.study.folder import STUDY_FILE, Study
+
+_IGNORED = """\
+# Subjects' data and this study's keys stay out of version control.
+study.db*
+secrets.json
+"""
+
+
+def copy_template(folder: Path, template: str) -> Study:
+    bundled = {study.name: study for study in files("woz_data").joinpath("studies").iterdir()}
+    require_choice("template", template, sorted(bundled))
+    return create(folder, {f.name: f.read_text("utf-8") for f in bundled[template].iterdir()})
+
+
+def create(folder: Path, contents: dict[str, str]) -> Study:
+    """Write a study's files, all of them or none."""
+    if (folder / STUDY_FILE).exists():
+        raise WozlabError(f"{folder} already holds a study. Choose a new folder.")
+    with drafting(folder) as draft:
+        for name, text in {**contents, ".gitignore": _IGNORED}.items():
+            (draft / name).write_bytes(text.encode())
+    return Study(folder)
+
+
+def to_yaml(keys: dict[str, object]) -> str:
+    text = io.StringIO()
+    yaml = YAML()
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    yaml.dump(keys, text)
+    return text.getvalue()
