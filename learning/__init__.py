@@ -1,0 +1,1 @@
+"""Policies, learners, the rollout loop and evaluation."""

@@ -131,3 +131,8 @@ def resolve_this(acts: Iterable[Act], system: Sequence[Act]) -> tuple[Act, ...]:
     return tuple(
         dict.fromkeys(Act(act.type, asked, act.value) if act.slot == THIS else act for act in acts)
     )
+
+
+def offered_name(acts: Iterable[Act], current: str | None = None) -> str | None:
+    """The entity under discussion after these system acts, given the one before them."""
+    return next((act.value for act in acts if act.type == "offer"), current)

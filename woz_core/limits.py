@@ -12,3 +12,4 @@ MAX_ACTS = 128  # in one turn, or over all the hypotheses of one n-best list
 MAX_ACT_TEXT = 10_000
 MAX_MESSAGE = 2_000  # characters typed in one message
 MAX_DIALOGUES = 20_000_000  # simulated in one run
+MAX_ARRAY_BYTES = 500_000_000  # a model or policy file, unpacked

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from woz_core.acts import DONTCARE, NAME
+from woz_core.acts import DONTCARE, NAME, offered_name
 from woz_core.corpus import dstc_files as raw
 from woz_core.corpus.dstc import QUESTION, SCALE
 from woz_core.corpus.records import Dialogue
@@ -81,7 +81,7 @@ def _cells(venue: dict[str, object]) -> dict[str, str]:
 def _entities_offered(dialogues: Sequence[Dialogue]) -> list[dict[str, str]]:
     entities: dict[str, dict[str, str]] = {}
     for turn in (turn for dialogue in dialogues for turn in dialogue.turns):
-        if name := next((act.value for act in turn.system_acts if act.type == "offer"), None):
+        if name := offered_name(turn.system_acts):
             entity = entities.setdefault(name, {NAME: name})
             for act in turn.system_acts:
                 if act.type == "inform" and act.slot and act.value and act.value != DONTCARE:

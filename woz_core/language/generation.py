@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from woz_core.acts import DONTCARE, NAME, Act
+from woz_core.acts import DONTCARE, NAME, Act, offered_name
 from woz_core.corpus.records import Task
 from woz_core.language.templates import TEMPLATES, fill
 from woz_core.study.domain import Domain
@@ -15,7 +15,7 @@ class Generator:
 
     def say(self, acts: Sequence[Act], current: str | None = None) -> str:
         """One sentence an act. An offer of `current`, which the user knows, is left implicit."""
-        name = next((act.value for act in acts if act.type == "offer"), current) or ""
+        name = offered_name(acts, current) or ""
         informs = any(act.type == "inform" for act in acts)
         sentences = (
             self._sentence(act, acts, name)

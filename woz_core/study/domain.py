@@ -45,9 +45,9 @@ class Domain:
         """Models and policies depend on the slots alone, so rows may change under them."""
         return hashlib.sha256(json.dumps(self.slots).encode()).hexdigest()[:16]
 
-    def held(self, entity: Entity, slot: str) -> list[str]:
-        """The values that an entity has for a searchable slot."""
-        return [self.spell(slot, value) for value in self._split(slot, entity[slot])]
+    def held(self, slot: str, cell: str) -> list[str]:
+        """The values in an entity's cell for a searchable slot."""
+        return [self.spell(slot, value) for value in self._split(slot, cell)]
 
     def spell(self, slot: str, value: str) -> str:
         """A value as the table spells it. One that no entity has stays as it was given."""

@@ -1,0 +1,90 @@
+"""The rule-based baseline, with the thresholds of Jurčíček's lecture on action selection."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from woz_core.compiled import Array, Records, entry, kernel
+from woz_core.state import belief as kinds
+from woz_core.state.actions import action_number, top_request
+from woz_core.state.belief import Belief
+from woz_core.state.coded import ANY, NONE
+from woz_core.state.index import Index
+from woz_core.state.summary import Observation
+
+ENOUGH_SLOTS = 3  # with this many settled, dontcare included, ask for no more
+MOST_QUESTIONS = 3  # about one slot; after that, go on with what there is
+
+
+class Thresholds(NamedTuple):
+    request: float = 0.3  # request a slot whose best value is less likely than this
+    accept: float = 0.9  # confirm one that is less likely than this
+    select: float = 0.8  # offer a choice if the best two together are more likely than this,
+    rival: float = 0.2  # and the second is at least this likely
+    heard: float = 0.05  # a faint request is worth acting on: a wrong guess costs what "pardon?" does
+    bye: float = 0.5
+
+
+@kernel
+def _rules(belief: Belief, index: Index, limits: Thresholds) -> tuple[int, int]:
+    if belief.bye >= limits.bye:
+        return kinds.BYE, NONE
+    if belief.offer_fits:
+        return _discuss_offer(belief, index, limits), NONE
+    if belief.query[index.constraints] != NONE:
+        return kinds.OFFER, NONE
+    settled, doubtful, missing = 0, NONE, NONE
+    for slot in range(index.constraints):
+        top, asked = belief.p[slot, 0], belief.questions[slot]
+        settled += top >= limits.request
+        if top < limits.request and (missing == NONE or asked < belief.questions[missing]):
+            missing = slot
+        # A wrong dontcare costs no more than a missing value, so it is not worth a question.
+        unsure = limits.request <= top < limits.accept and belief.values[slot, 0] != ANY
+        if unsure and asked < MOST_QUESTIONS and (doubtful == NONE or top < belief.p[doubtful, 0]):
+            doubtful = slot
+    if doubtful != NONE:
+        top, second = belief.p[doubtful, 0], belief.p[doubtful, 1]
+        torn = top + second > limits.select and second >= limits.rival
+        return kinds.SELECT if torn else kinds.CONFIRM, doubtful
+    if not settled:
+        return kinds.ASK, missing
+    # Narrow the search only while that can change the answer, and before the first offer.
+    narrowing = belief.matches > 1 and settled < ENOUGH_SLOTS and belief.offer == NONE
+    if narrowing and missing != NONE and belief.questions[missing] < MOST_QUESTIONS - 1:
+        return kinds.ASK, missing
+    if belief.refused and belief.informed < limits.request:
+        return kinds.REQMORE, NONE
+    return kinds.OFFER, NONE
+
+
+@kernel
+def _discuss_offer(belief: Belief, index: Index, limits: Thresholds) -> int:
+    request = top_request(belief, index)
+    if belief.informed >= 0.5 > max(request, belief.reqalts):  # the user restates the goal: show that the offer meets it
+        return kinds.OFFER
+    if request >= limits.heard and request >= belief.reqalts:
+        return kinds.ANSWER
+    if belief.reqalts >= limits.heard:
+        return kinds.ALTERNATIVE
+    return kinds.REPEAT if belief.silent >= 0.5 else kinds.REQMORE
+
+
+@entry
+def _choose(
+    beliefs: Records[Belief], mask: Array, index: Index, limits: Thresholds, chosen: Array
+) -> None:
+    for lane in range(len(beliefs)):
+        kind, slot = _rules(beliefs[lane], index, limits)
+        action = action_number(index, kind, slot)
+        chosen[lane] = action if mask[lane, action] else action_number(index, kinds.REPEAT, NONE)
+
+
+class Handcrafted:
+    def __init__(self, index: Index, limits: Thresholds = Thresholds()) -> None:  # noqa: B008
+        self._index, self._limits = index, limits
+
+    def act(self, seen: Observation) -> Array:
+        chosen = np.empty(len(seen.mask), np.int64)
+        _choose(seen.beliefs, seen.mask, self._index, self._limits, chosen)
+        return chosen

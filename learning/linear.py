@@ -1,0 +1,57 @@
+"""A linear action-value function whose weights are shared across slots.
+
+    Q(s, a) = weights[kind of a] . [the dialogue's features, the features of a's own slot]
+
+So "confirm" is learned once for all slots, and the weights hardly grow with the domain.
+"""
+
+import numpy as np
+
+from learning.policy import best_allowed
+from woz_core.compiled import Array
+from woz_core.state.summary import Layout, Observation
+
+
+def weight_shape(layout: Layout) -> tuple[int, int]:
+    return layout.slot_kinds + layout.global_kinds, layout.global_features + layout.slot_features
+
+
+class LinearQ:
+    """As a policy, it is greedy."""
+
+    def __init__(self, layout: Layout, weights: Array | None = None) -> None:
+        self._layout = layout
+        self.weights = np.zeros(weight_shape(layout), np.float32)
+        if weights is not None:
+            self.weights[:] = weights
+        per_slot = np.arange(layout.slot_kinds).repeat(layout.slots)
+        self.kind = np.concatenate([per_slot, layout.slot_kinds + np.arange(layout.global_kinds)])
+        # uses[feature, action] is the place of the weight that joins the two, or -1 for none.
+        shared, own = layout.global_features, layout.slot_features
+        start = self.kind * (shared + own)
+        self._uses = np.full((layout.features, layout.actions), -1)
+        self._uses[:shared] = start + np.arange(shared)[:, None]
+        for action in range(len(per_slot)):
+            block = shared + action % layout.slots * own
+            self._uses[block : block + own, action] = start[action] + shared + np.arange(own)
+        self._slot = np.arange(layout.actions) % max(1, layout.slots)
+
+    def values(self, features: Array) -> Array:
+        """Q for every action: [lanes, actions]."""
+        values: Array = features @ np.append(self.weights, np.float32(0))[self._uses]
+        return values
+
+    def gradient(self, features: Array, actions: Array) -> Array:
+        """The gradient of Q(s, a) for the weights of a's kind: [lanes, weights in a row]."""
+        layout, lanes = self._layout, len(features)
+        shared = layout.global_features
+        gradient = features[:, : shared + layout.slot_features].copy()
+        if layout.slots:
+            blocks = features[:, shared:].reshape(lanes, layout.slots, layout.slot_features)
+            own = blocks[np.arange(lanes), self._slot[actions]]
+            own[actions >= layout.slots * layout.slot_kinds] = 0
+            gradient[:, shared:] = own
+        return gradient
+
+    def act(self, seen: Observation) -> Array:
+        return best_allowed(self.values(seen.features), seen.mask)

@@ -1,0 +1,95 @@
+"""The parametric channel: patterns made up from an error rate, for a study with no corpus.
+
+A list has up to three hypotheses. Right ones tend to score higher than wrong ones, with overlap.
+"""
+
+from functools import lru_cache
+from random import Random
+
+import numpy as np
+
+from simulator.channel.patterns import GROUPS, OTHER, OWN, SAME, Bank, Pattern, make_bank
+from simulator.users import moves
+from woz_core.state import coded
+from woz_core.state.codec import Row
+from woz_core.state.coded import ANY, NONE
+
+DEFAULT_ERROR_RATE = 0.15
+PATTERNS = 100  # in each group
+LOWEST_TOP = 0.4  # with the shares below, this keeps the first hypothesis on top
+SHARES = (0.6, 0.4)  # of the score that the top hypothesis leaves
+CONCENTRATION = 3.0  # the higher, the less a score says about being right
+TRUTH_SECOND, TRUTH_THIRD = 0.3, 0.1  # where the truth is, when the top is wrong
+
+_BODY_TYPES = {
+    moves.INFORMS: coded.INFORM,
+    moves.ASIDE: coded.INFORM,
+    moves.REQUESTS: coded.REQUEST,
+    moves.CHECK: coded.REQUEST,
+    moves.QUERY: coded.CONFIRM,
+}
+_CONFUSABLE = (coded.AFFIRM, coded.NEGATE, coded.REQALTS, coded.ACK, coded.HELLO)
+
+
+def true_acts(move: int, count: int) -> tuple[Row, ...]:
+    """The pattern's way to write a turn that was heard perfectly."""
+    leads = [(int(kind), NONE, NONE) for kind in moves.LEADS[move] if kind != NONE]
+    kind = _BODY_TYPES.get(int(moves.BODIES[move]), NONE)
+    value = NONE if kind == coded.REQUEST else SAME
+    return (*leads, *((kind, OWN - len(leads) - n, value) for n in range(count)))
+
+
+def possible(move: int, count: int) -> bool:
+    body = moves.BODIES[move]
+    return count == 1 if body >= moves.CHECK else bool((count == 0) == (body == moves.BARE))
+
+
+@lru_cache(maxsize=8)
+def parametric_bank(error_rate: float) -> Bank:
+    rng = Random(0)  # the channel is a fixed thing; a run's seed decides which patterns it meets
+    patterns: dict[tuple[int, ...], list[Pattern]] = {}
+    for move, count, dontcare, wrong in np.ndindex(GROUPS):
+        if dontcare:
+            patterns[move, count, 1, wrong] = patterns.get((move, count, 0, wrong), []) * (count > 0)
+        elif possible(move, count):
+            truth = true_acts(move, count)
+            patterns[move, count, 0, wrong] = [
+                _pattern(truth, wrong, error_rate, rng) for _ in range(PATTERNS)
+            ]
+    return make_bank(patterns)
+
+
+def _pattern(truth: tuple[Row, ...], wrong: int, error_rate: float, rng: Random) -> Pattern:
+    if error_rate == 0:
+        return [(*row, 0, 1.0) for row in truth]
+    hypotheses = [truth]
+    while len(hypotheses) < 4:
+        if (misheard := _mishear(truth, rng)) not in hypotheses:
+            hypotheses.append(misheard)
+    if wrong:
+        place = rng.choices((1, 2, 3), (TRUTH_SECOND, TRUTH_THIRD, 1 - TRUTH_SECOND - TRUTH_THIRD))
+        hypotheses.insert(place[0], hypotheses.pop(0))
+    doubt = min(0.9, error_rate / (1 - LOWEST_TOP))
+    sureness = rng.betavariate(CONCENTRATION * (1 - doubt) + 1 - wrong, CONCENTRATION * doubt + wrong)
+    top = LOWEST_TOP + (1 - LOWEST_TOP) * sureness
+    scores = (top, *((1 - top) * share for share in SHARES))
+    return [(*row, n, score) for n, score in enumerate(scores) for row in hypotheses[n] if score > 0]
+
+
+def _mishear(truth: tuple[Row, ...], rng: Random) -> tuple[Row, ...]:
+    """Insert an act (a fifth of errors), drop one (three tenths), or confuse one (half)."""
+    wrong_value = 2 * rng.randrange(3) + (rng.random() < 0.7)
+    chance = rng.random()
+    if chance < 0.2 or not truth:
+        return (*truth, (coded.INFORM, OTHER, rng.choice((wrong_value,) * 4 + (ANY,))))
+    n = rng.randrange(len(truth))
+    kind, slot, _ = truth[n]
+    if chance < 0.5:
+        return truth[:n] + truth[n + 1 :]
+    if kind == coded.REQUEST:
+        confused = (kind, OTHER, NONE)
+    elif slot == NONE:
+        confused = (rng.choice(_CONFUSABLE), NONE, NONE)
+    else:
+        confused = (kind, slot, wrong_value)
+    return (*truth[:n], confused, *truth[n + 1 :])

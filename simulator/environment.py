@@ -1,0 +1,190 @@
+"""The simulator: many dialogues side by side, one compiled call for a turn of all of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.chance import Stream, below, mix
+from simulator.channel.patterns import Channel, transmit
+from simulator.goals import GoalModel, draw_goal
+from simulator.reward import MAX_TURNS, Reward
+from simulator.users import moves, state
+from simulator.users.moves import UserModel
+from simulator.users.state import User
+from woz_core.compiled import Array, Float, Int, Record, Records, Seed, entry, kernel
+from woz_core.state import actions, belief, focus, summary
+from woz_core.state.belief import Belief
+from woz_core.state.coded import NONE, CodedTurn
+from woz_core.state.index import Index
+from woz_core.state.summary import Observation
+
+GOODBYES = 3  # a user who has said goodbye this often hangs up
+
+
+class World(NamedTuple):
+    index: Index
+    goals: GoalModel
+    user: UserModel
+    channel: Channel
+    reward: Reward
+
+
+class Lane(Record):
+    """What the system cannot see of one dialogue."""
+
+    dialogue: Int  # its number in the run, or NONE once the run has no more for this lane
+    paid: Int  # turns already charged for
+    misheard: Int
+    quality: Int
+    success: bool
+    behaviour: Stream
+    noise: Stream
+    user: User
+
+
+class Run(Record):
+    seed: Seed
+    first: Int
+    dialogues: Int
+    started: Int
+    finished: Int
+    # The turn in progress. Lanes take their turns one after another, so they share these.
+    system: CodedTurn
+    said: CodedTurn
+    heard: CodedTurn
+
+
+class Outcome(Record):
+    reward: Float
+    success: bool
+    turns: Int
+    misheard: Int  # turns whose top hypothesis was wrong
+
+
+class Step(NamedTuple):
+    """Where a dialogue is `done`, the observation is the first of the lane's next dialogue."""
+
+    observation: Observation
+    reward: Array
+    done: Array
+
+
+@kernel
+def _exchange(world: World, run: Run, lane: Lane, mind: Belief) -> bool:
+    """The user replies to the system's turn. Returns whether that ends the dialogue."""
+    user, index = lane.user, world.index
+    state.listen(user, index, run.system)
+    gave_up = moves.gives_up(user, world.user, lane.behaviour)
+    move = moves.GIVING_UP if gave_up else moves.choose_move(user, world.user, lane.behaviour)
+    moves.speak(user, world.user, index, move, lane.behaviour, run.said)
+    state.remember(user, index, run.said)
+    if user.goodbyes == 1:  # what the system says after this changes nothing
+        lane.success = not gave_up and state.satisfied(user, index)
+    lane.misheard += transmit(
+        world.channel, index, lane.noise, lane.quality, move, user.asked, run.said, run.heard
+    )
+    focus.track(mind, index, run.system, run.heard)
+    return gave_up or user.goodbyes == GOODBYES or user.turns == MAX_TURNS
+
+
+@kernel
+def _open(world: World, run: Run, lane: Lane, mind: Belief) -> None:
+    lane.dialogue = run.started
+    run.started += 1
+    seed = mix(run.seed, run.first + lane.dialogue)
+    lane.behaviour.state, lane.noise.state = mix(seed, 0), mix(seed, 1)
+    lane.paid, lane.misheard, lane.success = 0, 0, False
+    lane.quality = below(lane.noise, 3) - 1
+    draw_goal(lane.user.goal, world.goals, world.index, lane.behaviour)
+    state.begin(lane.user, world.index)
+    actions.greet(mind, world.index, run.system)
+
+
+@entry
+def _advance(
+    world: World,
+    run: Run,
+    lanes: Records[Lane],
+    chosen: Array,
+    step: Step,
+    outcomes: Records[Outcome],
+) -> None:
+    seen, index, reward = step.observation, world.index, world.reward
+    for n in range(len(lanes)):
+        lane, mind = lanes[n], seen.beliefs[n]
+        step.reward[n], step.done[n] = 0.0, True
+        if lane.dialogue != NONE:
+            actions.perform(mind, index, chosen[n], run.system)
+            if mind.move != belief.BYE:
+                step.done[n] = _exchange(world, run, lane, mind)
+            elif not lane.user.goodbyes:
+                lane.success = state.satisfied(lane.user, index)
+            step.reward[n], lane.paid = reward.turn * (lane.user.turns - lane.paid), lane.user.turns
+            if step.done[n]:
+                bonus, outcome = reward.offset + reward.success * lane.success, outcomes[lane.dialogue]
+                step.reward[n] += bonus
+                outcome.reward, outcome.success = bonus + reward.turn * lane.paid, lane.success
+                outcome.turns, outcome.misheard = lane.paid, lane.misheard
+                lane.dialogue = NONE
+                run.finished += 1
+        if lane.dialogue == NONE and run.started < run.dialogues:
+            _open(world, run, lane, mind)
+            _exchange(world, run, lane, mind)
+        if lane.dialogue != NONE:
+            summary.summarise(mind, index, seen.features[n], seen.mask[n])
+        else:
+            seen.features[n] = 0.0
+
+
+class Environment:
+    """Runs dialogues `first` to `first + dialogues` of a seed, each to its end.
+
+    A lane takes the next number when it is free, so long dialogues count as much as short ones and
+    the outcomes do not depend on the number of lanes. A lane with nothing left to do has all-zero
+    features and no reward. An observation's features and mask stay valid for one further step.
+    """
+
+    def __init__(self, world: World, lanes: int, dialogues: int, seed: np.random.SeedSequence, first: int = 0) -> None:
+        runs = Run.many(1)
+        self.run, self._counts = Run.at(runs, 0), np.asarray(runs)[0]
+        self.run.seed, self.run.first = seed.generate_state(1, np.uint64)[0], first
+        self.run.dialogues = dialogues
+        self.lanes = Lane.many(lanes)
+        np.asarray(self.lanes)["dialogue"] = NONE
+        self._outcomes = Outcome.many(dialogues)
+        self._world = world
+        beliefs = Belief.many(lanes)
+        self._steps = [
+            Step(summary.blank(beliefs, world.index), np.zeros(lanes, np.float32), np.ones(lanes, bool))
+            for _ in range(2)
+        ]
+        self._actions = self._steps[0].observation.mask.shape[1]
+
+    @property
+    def running(self) -> bool:
+        return bool(self._counts["finished"] < self._counts["dialogues"])
+
+    @property
+    def finished(self) -> int:
+        return int(self._counts["finished"])
+
+    @property
+    def outcomes(self) -> Array:
+        """By dialogue number. One that has not ended has no turns yet."""
+        return np.asarray(self._outcomes)[: self._counts["dialogues"]]
+
+    def wind_down(self) -> None:
+        """Start no more dialogues, and let those under way end."""
+        self.run.dialogues = self.run.started
+
+    def start(self) -> Observation:
+        return self.step(np.zeros(len(self.lanes), np.int64)).observation
+
+    def step(self, chosen: Array) -> Step:
+        """Take one summary action in each lane."""
+        chosen = np.ascontiguousarray(chosen, np.int64)
+        if chosen.shape != (len(self.lanes),) or chosen.view(np.uint64).max() >= self._actions:
+            raise ValueError("each lane needs the number of one summary action")
+        self._steps.reverse()
+        _advance(self._world, self.run, self.lanes, chosen, self._steps[0], self._outcomes)
+        return self._steps[0]

@@ -1,0 +1,85 @@
+"""The agenda-based user (after Schatzmann et al. 2007), written as tables.
+
+It serves where there is no corpus, and it is the prior of every fitted user. Its zeros define
+keeping to a goal: a move that it never makes in a context, no fitted user makes there either.
+"""
+
+from functools import cache
+from itertools import product
+
+import numpy as np
+
+from simulator.tables import normalised, yes_or_no
+from simulator.users import state as s
+from simulator.users.moves import COUNT_SHAPE, MOVE_SHAPE, NUMBER, PATIENCE, UserModel
+
+_LEAVING = {"thankyou+bye": 0.8, "bye": 0.2}
+_PURSUING = {
+    s.STATE: {"inform": 1.0},
+    s.WAIT: {"inform": 1.0},
+    s.CORRECT: {"inform": 0.7, "reqalts+inform": 0.2, "negate+inform": 0.1},
+    s.VERIFY: {"inform": 0.5, "confirm": 0.25, "check": 0.25},
+    s.ANOTHER: {"reqalts": 1.0},
+    s.ASK: {"request": 1.0},
+    s.DONE: _LEAVING,
+    s.REFUSED: _LEAVING,
+}
+_ANSWERING = {
+    s.ASKS_CARED: {"inform": 1.0},
+    s.ASKS_FREE: {"inform": 1.0},
+    s.SELECTS: {"inform": 1.0},
+    s.CONFIRMS_RIGHT: {"affirm": 0.85, "affirm+inform": 0.15},
+    s.CONFIRMS_WRONG: {"negate+inform": 0.5, "negate": 0.25, "inform": 0.25},
+    s.REFUSES_WRONG: {"inform": 0.8, "negate+inform": 0.2},
+}
+_SLIP = 1e-6  # for moves that fit the goal but that this user does not make: a corpus may show them
+
+
+def _consistent(prompt: int, need: int, waiting: int) -> list[str]:
+    """The moves that do not contradict the goal, or what the user knows."""
+    moves = ["null", "hello", "ack", "thankyou"]
+    if need != s.REFUSED:
+        moves += ["inform", "hello+inform", "reqalts+inform"]
+    if prompt in (s.ASKS_CARED, s.ASKS_FREE, s.SELECTS, s.CONFIRMS_RIGHT, s.CONFIRMS_WRONG):
+        moves += ["aside"]
+    if prompt == s.CONFIRMS_RIGHT or (prompt == s.REQMORE and need < s.DONE):
+        moves += ["affirm", "affirm+inform"]
+    if prompt in (s.CONFIRMS_WRONG, s.REFUSES_WRONG) or (prompt, need) == (s.OFFERS, s.CORRECT):
+        moves += ["negate", "negate+inform"]
+    if s.CORRECT <= need <= s.DONE:
+        moves += ["reqalts"]
+    if s.VERIFY <= need <= s.DONE:
+        moves += ["request"]
+    if need == s.VERIFY:
+        moves += ["check", "confirm"]
+    if need >= s.DONE or (need in (s.VERIFY, s.ANOTHER) and not waiting):
+        moves += [*_LEAVING, *["negate"] * (prompt == s.REQMORE)]
+    return moves
+
+
+def _preferred(prompt: int, need: int) -> dict[str, float]:
+    if need < s.DONE and prompt in _ANSWERING:
+        return _ANSWERING[prompt]
+    if (prompt, need) == (s.REFUSES_RIGHT, s.STATE):
+        return {"inform": 0.5, "reqalts+inform": 0.5}
+    return _PURSUING[need]
+
+
+@cache
+def agenda_user() -> UserModel:
+    move = np.zeros(MOVE_SHAPE)
+    for prompt, need, waiting in product(*(range(MOVE_SHAPE[axis]) for axis in (0, 1, 3))):
+        weights = _LEAVING
+        if need != s.LEAVE:
+            slips = dict.fromkeys(_consistent(prompt, need, waiting), _SLIP)
+            weights = slips | {"null": 0.02} | _preferred(prompt, need)
+        for name, weight in weights.items():
+            move[prompt, need, :, waiting, :, :, NUMBER[name]] = weight
+    count = np.empty(COUNT_SHAPE)
+    count[:, :2] = 1, _SLIP, _SLIP
+    count[:, 2] = 0.7, 0.3, _SLIP
+    count[:, 3] = 0.7, 0.25, 0.05
+    count[0, 2, s.OPEN] = 0.4, 0.6, _SLIP
+    count[0, 3, s.OPEN] = 0.3, 0.45, 0.25
+    give_up = np.clip(0.03 * (np.arange(PATIENCE) - 1), _SLIP, 1)
+    return UserModel(normalised(move), normalised(count), yes_or_no(give_up[None]))

@@ -1,0 +1,254 @@
+"""A user's view of the dialogue: the task card, and what has been said so far.
+
+The simulator and the fitting run these same functions, so a context means the same in both.
+A user knows of an entity only what the system has said about it.
+"""
+
+from typing import Annotated
+
+from simulator.goals import Goal
+from woz_core.compiled import Array, Int, Mask, Record, kernel, shaped
+from woz_core.state import coded
+from woz_core.state.belief import SEARCHABLE
+from woz_core.state.coded import ANY, NONE, CodedTurn
+from woz_core.compiled.bits import has, size
+from woz_core.state.index import Index, fits, holds, search
+
+# What the system has just done, relative to the goal.
+PROMPTS = (
+    *("open", "requests a constraint", "requests a free slot", "confirms rightly"),
+    *("confirms wrongly", "selects", "offers", "stays with its offer", "refuses rightly"),
+    *("refuses wrongly", "has no more", "asks for more", "asks to repeat"),
+)
+(
+    OPEN,
+    ASKS_CARED,
+    ASKS_FREE,
+    CONFIRMS_RIGHT,
+    CONFIRMS_WRONG,
+    SELECTS,
+    OFFERS,
+    STAYS,
+    REFUSES_RIGHT,
+    REFUSES_WRONG,
+    NO_MORE,
+    REQMORE,
+    PARDON,
+) = range(len(PROMPTS))
+
+# What is on top of the user's agenda.
+NEEDS = ("state", "wait", "correct", "verify", "another", "ask", "done", "refused", "leave")
+STATE, WAIT, CORRECT, VERIFY, ANOTHER, ASK, DONE, REFUSED, LEAVE = range(len(NEEDS))
+
+# The user's own last move.
+NOTHING, INFORMED, REQUESTED, WANTED_ANOTHER, OTHER = range(5)
+MOST = 3  # counts in a context stop here, and so do the slots in one turn
+
+
+class User(Record):
+    goal: Goal
+    wants: Annotated[Array, shaped(Int, SEARCHABLE)]  # the constraints pursued at present
+    named: Annotated[Array, shaped(Int, SEARCHABLE)]  # those for which the system found nothing
+    cared: Mask
+    said: Mask
+    confirmed: Mask
+    # The entity on offer.
+    offer: Int
+    told: Mask
+    violated: Mask  # constraints that it is known to miss
+    trusting: bool  # has gone on without hearing that it meets every constraint
+    seeks_another: bool
+    refused: bool  # was rightly told that nothing fits the final goal
+    # The system's last turn.
+    prompt: Int
+    asked: Int
+    mistaken: Mask  # slots for which it has another value than the one pursued
+    setback: bool  # it showed that the user had been misheard or ignored
+    setbacks: Int
+    # The user's last turn.
+    last: Int
+    requests: Mask
+    goodbyes: Int
+    turns: Int
+
+
+@kernel
+def begin(user: User, index: Index) -> None:
+    """Start a dialogue, once `user.goal` is set."""
+    user.said = user.confirmed = user.told = user.violated = user.requests = user.cared = 0
+    user.setbacks = user.goodbyes = user.turns = 0
+    user.offer, user.last = NONE, NOTHING
+    user.trusting = user.refused = False
+    user.seeks_another = user.goal.alternative
+    for slot in range(index.constraints + 1):
+        _pursue(user, slot, user.goal.first[slot])
+
+
+@kernel
+def _pursue(user: User, slot: int, value: int) -> None:
+    bit = 1 << slot
+    user.wants[slot] = value
+    user.cared = user.cared & ~bit | bit * (value >= 0)
+    user.said &= ~bit
+    user.confirmed &= ~bit
+
+
+@kernel
+def listen(user: User, index: Index, system: CodedTurn) -> None:
+    user.prompt, user.asked, user.mistaken = OPEN, NONE, 0
+    content = user.offer != NONE and not user.violated and user.last not in (INFORMED, WANTED_ANOTHER)
+    _take_offer(user, index, system)
+    _take_refusal(user, index, system)
+    _take_questions(user, index, system)
+    user.violated = 0
+    for slot in range(index.constraints):
+        if has(user.told, slot) and not holds(index, user.offer, user.wants[slot]):
+            user.violated |= 1 << slot
+    prompt = user.prompt
+    grounded = user.confirmed if prompt == CONFIRMS_RIGHT else user.said
+    user.setback = (
+        prompt in (CONFIRMS_WRONG, SELECTS, REFUSES_WRONG, PARDON)
+        or (user.asked != NONE and has(grounded, user.asked))
+        or (prompt in (OFFERS, STAYS) and user.violated & user.said != 0)
+        or (prompt == OFFERS and content)
+        or (user.last == REQUESTED and user.requests & ~user.told != 0)
+        or (user.last == WANTED_ANOTHER and prompt not in (OFFERS, NO_MORE))
+        or (user.last == INFORMED and prompt == REQMORE)
+    )
+    user.setbacks += user.setback
+
+
+@kernel
+def _take_offer(user: User, index: Index, system: CodedTurn) -> None:
+    for n in range(system.length):
+        act = system.acts[n]
+        if act.type == coded.OFFER and act.value != NONE:
+            user.prompt = STAYS
+            if act.value != user.offer:
+                user.seeks_another &= user.offer == NONE or user.violated != 0
+                user.prompt, user.offer, user.trusting = OFFERS, act.value, False
+                user.told = 1 << index.constraints
+    for n in range(system.length):
+        act = system.acts[n]
+        if act.type == coded.INFORM and act.slot != NONE and user.offer != NONE:
+            user.told |= 1 << act.slot
+            user.prompt = STAYS if user.prompt == OPEN else user.prompt
+
+
+@kernel
+def _take_refusal(user: User, index: Index, system: CodedTurn) -> None:
+    """Only a true "nothing fits", about the user's own constraints, moves the goal on."""
+    refuses = excepts = wrong = False
+    for slot in range(index.constraints + 1):
+        user.named[slot] = ANY
+    for n in range(system.length):
+        act = system.acts[n]
+        refuses |= act.type in (coded.CANTHELP, coded.EXCEPTION)
+        excepts |= act.type == coded.EXCEPTION
+        if act.type == coded.CANTHELP and 0 <= act.slot <= index.constraints and act.value >= 0:
+            user.named[act.slot] = act.value
+            wrong |= act.value != user.wants[act.slot]
+            user.mistaken |= (act.value != user.wants[act.slot]) << act.slot
+    user.mistaken &= ~(1 << index.constraints)
+    if not refuses:
+        return
+    user.prompt = REFUSES_WRONG
+    if excepts and not wrong:
+        user.prompt, user.seeks_another = NO_MORE, False
+    elif not wrong and search(index, user.named, user.goal.found) == 0:
+        user.prompt, user.offer, user.told, user.refused = REFUSES_RIGHT, NONE, 0, True
+        for slot in range(index.constraints):
+            if user.wants[slot] != user.goal.final[slot]:
+                _pursue(user, slot, user.goal.final[slot])
+                user.refused, user.mistaken = False, user.mistaken | 1 << slot
+
+
+@kernel
+def _take_questions(user: User, index: Index, system: CodedTurn) -> None:
+    for n in range(system.length):
+        kind, slot, value = system.acts[n].type, system.acts[n].slot, system.acts[n].value
+        if kind in (coded.REQMORE, coded.REPEAT, coded.CONFIRM_DOMAIN) and user.prompt == OPEN:
+            user.prompt = REQMORE if kind == coded.REQMORE else PARDON
+            user.prompt = CONFIRMS_RIGHT if kind == coded.CONFIRM_DOMAIN else user.prompt
+        if not 0 <= slot < index.constraints:
+            continue
+        if kind in (coded.EXPL_CONF, coded.IMPL_CONF) and value != user.wants[slot]:
+            user.mistaken |= 1 << slot
+        if kind == coded.REQUEST:
+            user.asked, user.prompt = slot, ASKS_CARED if has(user.cared, slot) else ASKS_FREE
+        elif kind == coded.SELECT:
+            user.asked, user.prompt = slot, SELECTS
+        elif kind == coded.EXPL_CONF and user.prompt != CONFIRMS_WRONG:
+            right = value == user.wants[slot]
+            user.asked, user.prompt = slot, CONFIRMS_RIGHT if right else CONFIRMS_WRONG
+
+
+@kernel
+def remember(user: User, index: Index, said: CodedTurn) -> None:
+    """Take in the user's own turn. A real user who names another value now pursues that."""
+    was = need(user)
+    user.last, user.requests = OTHER if said.length else NOTHING, 0
+    informs = leaves = False
+    for n in range(said.length):
+        kind, slot, value = said.acts[n].type, said.acts[n].slot, said.acts[n].value
+        if kind == coded.INFORM and 0 <= slot < index.constraints:
+            if value != user.wants[slot]:
+                _pursue(user, slot, value)
+            user.said |= 1 << slot
+            informs = True
+        elif kind in (coded.REQUEST, coded.CONFIRM) and slot != NONE:
+            user.last, user.requests = REQUESTED, user.requests | 1 << slot
+        elif kind == coded.REQALTS:
+            user.last = WANTED_ANOTHER
+        elif kind == coded.AFFIRM and user.prompt == CONFIRMS_RIGHT and user.asked != NONE:
+            user.said |= 1 << user.asked
+            user.confirmed |= 1 << user.asked
+        leaves |= kind == coded.BYE or (kind == coded.NEGATE and user.prompt == REQMORE)
+    user.last = INFORMED if informs else user.last
+    user.seeks_another |= user.last == WANTED_ANOTHER and VERIFY <= was <= DONE
+    user.trusting |= was == VERIFY and user.requests != 0 and user.requests & unverified(user) == 0
+    user.goodbyes = user.goodbyes + 1 if leaves and not informs else 0
+    user.turns += 1
+
+
+@kernel
+def unverified(user: User) -> int:
+    return user.cared & ~user.told if user.offer != NONE else 0
+
+
+@kernel
+def pending(user: User) -> int:
+    return user.goal.wanted & ~user.told
+
+
+@kernel
+def need(user: User) -> int:
+    if user.goodbyes:
+        return LEAVE
+    if user.refused:
+        return REFUSED
+    if user.offer == NONE:
+        return STATE if user.cared & ~user.said else WAIT
+    if user.violated:
+        return CORRECT
+    if unverified(user) and not user.trusting:
+        return VERIFY
+    if user.seeks_another:
+        return ANOTHER
+    return ASK if pending(user) else DONE
+
+
+@kernel
+def context(user: User) -> tuple[int, int, int, int, int, int]:
+    """The row of a user model's table that decides the next move."""
+    unsaid = min(size(user.cared & ~user.said), MOST - 1)
+    waiting = min(size(pending(user)), MOST - 1)
+    return user.prompt, need(user), unsaid, waiting, user.last, int(user.setback)
+
+
+@kernel
+def satisfied(user: User, index: Index) -> bool:
+    """Task success, judged from the goal and never from what the user believes."""
+    if not user.goal.solvable:
+        return user.refused
+    return user.offer != NONE and pending(user) == 0 and fits(index, user.offer, user.goal.final)

@@ -1,0 +1,72 @@
+"""Models and policies on disk: `.npz` arrays with a JSON header, and no pickle."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from woz_core.errors import WozlabError
+from woz_core.files import replacing
+from woz_core.limits import MAX_ARRAY_BYTES
+from woz_core.study.domain import Domain
+
+FORMAT = 1
+
+
+class Saved(NamedTuple):
+    path: Path
+    remedy: str
+    header: dict[str, Any]
+    arrays: dict[str, NDArray[Any]]
+
+    def damaged(self, what: str) -> WozlabError:
+        return WozlabError(f"{self.path}: damaged ({what}). {self.remedy}")
+
+    def array(self, name: str, shape: tuple[int, ...]) -> NDArray[Any]:
+        """An array of finite numbers in the given shape, where -1 allows any length."""
+        array = self.arrays.get(name)
+        if array is None or array.dtype.kind not in "iuf" or array.ndim != len(shape):
+            raise self.damaged(f"no proper '{name}'")
+        if any(want not in (-1, got) for want, got in zip(shape, array.shape, strict=True)):
+            raise self.damaged(f"'{name}' has the wrong shape")
+        if not np.isfinite(array).all():
+            raise self.damaged(f"'{name}' is not finite")
+        return array
+
+
+def save(
+    path: Path,
+    kind: str,
+    domain: Domain,
+    header: Mapping[str, object],
+    arrays: Mapping[str, NDArray[Any]],
+) -> None:
+    full = {"format": FORMAT, "kind": kind, "domain": domain.fingerprint, **header}
+    contents: dict[str, Any] = {"header": np.array(json.dumps(full)), **arrays}
+    with replacing(path) as file:
+        np.savez_compressed(file, **contents)
+
+
+def load(path: Path, kind: str, domain: Domain, remedy: str) -> Saved:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_ARRAY_BYTES:
+                raise ValueError
+        with np.load(path, allow_pickle=False) as file:
+            arrays = dict(file)
+        header = dict(json.loads(str(arrays.pop("header"))))
+        newer, right_kind = header["format"] > FORMAT, header["kind"] == kind
+    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
+        newer = right_kind = False
+    if newer:
+        raise WozlabError(f"{path}: made by a newer wozlab. Upgrade wozlab.")
+    if not right_kind:
+        raise WozlabError(f"{path}: damaged, or not a wozlab {kind}. {remedy}")
+    if header.get("domain") != domain.fingerprint:
+        raise WozlabError(f"{path}: made when the study had other slots. {remedy}")
+    return Saved(path, remedy, header, arrays)

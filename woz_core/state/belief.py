@@ -1,0 +1,133 @@
+"""What the system believes about one dialogue, and the record of its own moves."""
+
+from typing import Annotated
+
+import numpy as np
+
+from woz_core.compiled.bits import has
+from woz_core.compiled import Array, Float, Int, Mask, Record, kernel, shaped
+from woz_core.limits import MAX_CONSTRAINT_SLOTS, MAX_SLOTS
+from woz_core.state import coded
+from woz_core.state.coded import NONE, CodedTurn
+from woz_core.state.index import Index, fits, search
+
+SEARCHABLE = MAX_CONSTRAINT_SLOTS + 1  # the name too
+CANDIDATES = 6  # values kept for each slot; the least likely makes room for a new one
+REMEMBERED = 30  # offers that are not made again
+PLAUSIBLE = 0.3  # from here on a value is searched for, and a request is answered
+MANY = 5  # matches are counted up to here
+
+# The system's last move, as far as the summary actions tell moves apart.
+ASK, CONFIRM, SELECT, OFFER, ALTERNATIVE, ANSWER, REQMORE, REPEAT, BYE, WELCOME = range(10)
+_MOVES = np.full(len(coded.TYPES), WELCOME)
+_MOVES[[coded.REQUEST, coded.EXPL_CONF, coded.SELECT]] = ASK, CONFIRM, SELECT
+_MOVES[[coded.REQMORE, coded.REPEAT, coded.BYE]] = REQMORE, REPEAT, BYE
+
+
+class Belief(Record):
+    turn: Int
+    # What was heard in the last turn, each as a probability.
+    informed: Float
+    silent: Float
+    reqalts: Float
+    bye: Float
+    # The search that the belief stands for.
+    by_name: Float
+    matches: Int
+    best: Int  # the first match, or NONE
+    fresh: Int  # the first match that has not been offered, or NONE
+    offer_fits: bool
+    refused: bool  # the system has said that nothing, or nothing else, fits this query
+    searched: bool
+    # The system's own moves.
+    move: Int
+    move_slot: Int
+    repeats: Int  # how often in a row the system has made this same move before
+    offer: Int  # the entity under discussion, or NONE
+    told: Mask  # what has been said about it
+    offers: Int
+    query: Annotated[Array, shaped(Int, SEARCHABLE)]
+    questions: Annotated[Array, shaped(Int, SEARCHABLE)]  # how often each slot was asked about
+    # Each slot's candidates, most likely first. The rest of the mass is "not mentioned".
+    values: Annotated[Array, shaped(Int, SEARCHABLE, CANDIDATES)]
+    p: Annotated[Array, shaped(Float, SEARCHABLE, CANDIDATES)]
+    requested: Annotated[Array, shaped(Float, MAX_SLOTS)]
+    offered: Annotated[Array, shaped(Int, REMEMBERED)]
+    found: Annotated[Array, shaped(Int, REMEMBERED + 1)]
+
+
+@kernel
+def reset(belief: Belief, index: Index) -> None:
+    belief.turn = belief.offers = belief.repeats = belief.told = belief.matches = 0
+    belief.informed = belief.silent = belief.reqalts = belief.bye = 0.0
+    belief.by_name = 0.0
+    belief.offer = belief.best = belief.fresh = belief.move = belief.move_slot = NONE
+    belief.offer_fits = belief.refused = belief.searched = False
+    for slot in range(index.constraints + 1):
+        belief.query[slot], belief.questions[slot] = NONE, 0
+        for rank in range(CANDIDATES):
+            belief.values[slot, rank], belief.p[slot, rank] = NONE, 0.0
+    for slot in range(index.slots):
+        belief.requested[slot] = 0.0
+
+
+@kernel
+def note_system(belief: Belief, index: Index, system: CodedTurn) -> None:
+    """Record what the system said, whether a policy or a wizard chose it."""
+    move, move_slot, told, before = WELCOME, NONE, 0, belief.offer
+    seeking = ALTERNATIVE if belief.offer_fits else OFFER
+    for n in range(system.length):
+        act = system.acts[n]
+        if act.type == coded.OFFER and act.value != NONE and act.value != belief.offer:
+            move = seeking
+            _note_offer(belief, act.value)
+        elif act.type in (coded.OFFER, coded.INFORM):
+            move = min(move, ANSWER)
+            told |= 0 if act.slot == NONE else 1 << act.slot
+        elif act.type in (coded.CANTHELP, coded.EXCEPTION):
+            move, belief.refused = seeking, True
+        elif _MOVES[act.type] < move:
+            move, move_slot = _MOVES[act.type], act.slot
+    belief.told |= told
+    if told or belief.offer != before:
+        # Requests lapse with the entity that they were about, and faint ones with any answer.
+        for slot in range(index.slots):
+            if belief.offer != before or has(told, slot) or belief.requested[slot] < PLAUSIBLE:
+                belief.requested[slot] = 0.0
+    if 0 <= move_slot <= index.constraints:
+        belief.questions[move_slot] += 1
+    same = move == belief.move and move_slot == belief.move_slot
+    belief.repeats = belief.repeats + 1 if same else 0
+    belief.move, belief.move_slot = move, move_slot
+
+
+@kernel
+def _note_offer(belief: Belief, entity: int) -> None:
+    belief.offer, belief.told, belief.searched, belief.refused = entity, 0, False, False
+    belief.offered[belief.offers % REMEMBERED] = entity
+    belief.offers += 1
+
+
+@kernel
+def update_search(belief: Belief, index: Index) -> None:
+    """Bring the query and its matches up to date. A search by name sets the constraints aside."""
+    name = index.constraints
+    by_name = belief.by_name > 0.5 and belief.p[name, 0] >= PLAUSIBLE
+    for slot in range(name + 1):
+        counts = by_name == (slot == name) and belief.p[slot, 0] >= PLAUSIBLE
+        value = belief.values[slot, 0] if counts else NONE
+        if value != belief.query[slot]:
+            belief.query[slot], belief.searched, belief.refused = value, False, False
+    if belief.searched:
+        return
+    offers = min(belief.offers, REMEMBERED)
+    count = search(index, belief.query, belief.found[: max(MANY, offers + 1)])
+    belief.searched, belief.matches = True, min(count, MANY)
+    belief.offer_fits = belief.offer != NONE and fits(index, belief.offer, belief.query)
+    belief.best, belief.fresh = belief.found[0] if count else NONE, NONE
+    for n in range(count - 1, -1, -1):
+        offered = False
+        for earlier in range(offers):
+            offered |= belief.offered[earlier] == belief.found[n]
+        if not offered:
+            belief.fresh = belief.found[n]

@@ -1,0 +1,149 @@
+"""Between a study's words and the integers of compiled code."""
+
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, groupby
+
+import numpy as np
+
+from woz_core.acts import DONTCARE, NAME, Act, Hypothesis
+from woz_core.compiled import Array
+from woz_core.limits import MAX_ACTS
+from woz_core.state import coded
+from woz_core.state.coded import ANY, NONE, CodedTurn
+from woz_core.state.index import build_index
+from woz_core.study.domain import Domain
+
+Row = tuple[int, int, int]  # an act's type, slot and value
+_TYPES = {name: number for number, name in enumerate(coded.TYPES)}
+
+
+class Vocabulary:
+    """A domain's numbering and its entity index: built once, shared by every dialogue."""
+
+    def __init__(self, domain: Domain) -> None:
+        self.domain = domain
+        self.slots = {slot: number for number, slot in enumerate(domain.slots)}
+        self.values = [(slot, value) for slot in domain.searchable for value in domain.values[slot]]
+        self.numbers = {pair: number for number, pair in enumerate(self.values)}
+        self.named: dict[int, list[int]] = {}
+        cells = np.full((len(domain.entities), len(domain.searchable)), NONE, np.int64)
+        pairs: list[tuple[int, int]] = []
+        for column, slot in enumerate(domain.searchable):
+            held = {
+                cell: [self.numbers[slot, v] for v in domain.held(slot, cell) if v != DONTCARE]
+                for cell in {entity[slot] for entity in domain.entities}
+            }
+            values = [held[entity[slot]] for entity in domain.entities]
+            cells[:, column] = [own[0] if own else NONE for own in values]
+            pairs += [(value, row) for row, own in enumerate(values) for value in own]
+        for row, name in enumerate(cells[:, -1].tolist()):
+            self.named.setdefault(name, []).append(row)
+        first = np.array([0, *accumulate(len(domain.values[s]) for s in domain.searchable)])
+        self.index = build_index(len(domain.slots), first, cells, np.array(pairs, np.int64))
+
+
+class Codec:
+    """Codes one dialogue. It numbers the values from outside the study as they come up.
+
+    What cannot be coded, such as a corpus's `inform(count=3)`, is left out or loses its slot.
+    """
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._domain = vocabulary.domain
+        self._outside: dict[tuple[str, str], int] = {}
+
+    def number(self, slot: str, value: str) -> int:
+        known = self._vocabulary.numbers
+        if (number := known.get((slot, value))) is not None:
+            return number
+        pair = (slot, self._domain.spell(slot, value))
+        if pair[1] == DONTCARE:
+            return ANY
+        if pair in known:
+            return known[pair]
+        return self._outside.setdefault(pair, len(known) + len(self._outside))
+
+    def word(self, number: int) -> str:
+        if number == ANY:
+            return DONTCARE
+        known = self._vocabulary.values
+        return (known[number] if number < len(known) else [*self._outside][number - len(known)])[1]
+
+    def user_rows(self, acts: Iterable[Act]) -> list[Row]:
+        return [self._row(act) for act in dict.fromkeys(acts) if act.type in _TYPES]
+
+    def write_heard(self, turn: CodedTurn, nbest: Sequence[Hypothesis]) -> None:
+        rows = [
+            (*row, number, hypothesis.score)
+            for number, hypothesis in enumerate(nbest)
+            for row in self.user_rows(hypothesis.acts)
+        ]
+        _write(turn, rows)
+
+    def write_system(self, turn: CodedTurn, acts: Sequence[Act], current: int) -> None:
+        """`current` is the entity under discussion, which a shared name most likely means."""
+        rows = []
+        for act in acts:
+            if act.type in ("offer", "canthelp.exception"):
+                entity = self._entity(act.value or "", acts, current)
+                rows.append((_TYPES[act.type], self._vocabulary.slots[NAME], entity))
+            elif act.type in _TYPES:
+                rows.append(self._row(Act(act.type, act.slot) if act.type == "inform" else act))
+        _write(turn, [(*row, 0, 1.0) for row in rows])
+
+    def read_system(self, turn: CodedTurn) -> tuple[Act, ...]:
+        acts: list[Act] = []
+        entity: dict[str, str] = {}
+        for kind, slot, value, _, _ in _read(turn):
+            if kind in (coded.OFFER, coded.EXCEPTION):
+                entity = self._domain.entities[value]
+            if kind in (coded.OFFER, coded.EXCEPTION, coded.INFORM):
+                name = self._domain.slots[slot]
+                acts.append(Act(coded.TYPES[kind], name, entity[name]))
+            else:
+                acts.append(self._act(kind, slot, value))
+        return tuple(acts)
+
+    def read_heard(self, turn: CodedTurn) -> tuple[Hypothesis, ...]:
+        """The n-best list. Empty hypotheses have no coded acts, so they come back as one."""
+        nbest = []
+        for _, group in groupby(_read(turn), key=lambda row: row[3]):
+            rows = list(group)
+            nbest.append(Hypothesis(tuple(self._act(*row[:3]) for row in rows), rows[0][4]))
+        if (silence := 1 - sum(hypothesis.score for hypothesis in nbest)) > 1e-4:
+            nbest.append(Hypothesis((), silence))
+        return tuple(sorted(nbest, key=lambda hypothesis: -hypothesis.score))
+
+    def _row(self, act: Act) -> Row:
+        slot = self._vocabulary.slots.get(act.slot or "", NONE)
+        if slot == NONE or act.slot is None or act.value is None:
+            return _TYPES[act.type], slot, ANY if act.value == DONTCARE else NONE
+        return _TYPES[act.type], slot, self.number(act.slot, act.value)
+
+    def _act(self, kind: int, slot: int, value: int) -> Act:
+        word = None if value == NONE else self.word(value)
+        name = self._domain.slots[slot] if slot != NONE else word and "this"
+        return Act(coded.TYPES[kind], name, word)
+
+    def _entity(self, name: str, turn: Sequence[Act], current: int) -> int:
+        def agreement(row: int) -> tuple[int, bool]:
+            entity = self._domain.entities[row]
+            told = (a for a in turn if a.type == "inform")
+            return sum(entity.get(a.slot or "") == a.value for a in told), row == current
+
+        rows = self._vocabulary.named.get(self.number(NAME, name), [NONE])
+        return rows[0] if len(rows) == 1 else max(rows, key=agreement)
+
+
+def _acts(turn: CodedTurn) -> Array:
+    return np.asarray(turn.acts)
+
+
+def _write(turn: CodedTurn, rows: list[tuple[int, int, int, int, float]]) -> None:
+    turn.length = length = min(len(rows), MAX_ACTS)
+    _acts(turn)[:length] = rows[:length]
+
+
+def _read(turn: CodedTurn) -> list[tuple[int, int, int, int, float]]:
+    return list(_acts(turn)[: turn.length].tolist())

@@ -1,0 +1,94 @@
+"""Finding the entities that fit a query, at a cost that follows the rarest value in it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from woz_core.compiled import Array, kernel
+from woz_core.compiled.bits import has, lowest
+from woz_core.state.coded import NONE
+
+WORD = 63  # entities in one word of a set
+
+
+class Index(NamedTuple):
+    """For each value, the set of entities that hold it, as words of bits with the empty left out."""
+
+    constraints: int  # how many there are; this is also the number of the name slot
+    slots: int
+    first_value: Array  # [searchable slots + 1] where each slot's values start
+    cells: Array  # [entities, searchable slots] each entity's first value, or NONE
+    start: Array  # [values + 1] where each value's words start
+    words: Array  # [words, 2] each word's place in the full set, and its bits
+
+
+def build_index(slots: int, first_value: Array, cells: Array, pairs: Array) -> Index:
+    """`pairs` holds a row (value, entity) for every value that an entity has."""
+    width = len(cells) // WORD + 1
+    keys, word_of_pair = np.unique(pairs[:, 0] * width + pairs[:, 1] // WORD, return_inverse=True)
+    bits = np.zeros(len(keys), np.int64)
+    np.bitwise_or.at(bits, word_of_pair, np.int64(1) << (pairs[:, 1] % WORD))
+    start = np.searchsorted(keys // width, np.arange(first_value[-1] + 1))
+    words = np.column_stack([keys % width, bits])
+    return Index(cells.shape[1] - 1, slots, first_value, cells, start, words)
+
+
+@kernel
+def _word(index: Index, value: int, place: int) -> int:
+    if value >= len(index.start) - 1:  # a value from outside the study, which no entity has
+        return 0
+    low, high = index.start[value], index.start[value + 1]
+    while low < high:
+        middle = (low + high) >> 1
+        if index.words[middle, 0] == place:
+            bits: int = index.words[middle, 1]
+            return bits
+        if index.words[middle, 0] < place:
+            low = middle + 1
+        else:
+            high = middle
+    return 0
+
+
+@kernel
+def holds(index: Index, entity: int, value: int) -> bool:
+    """Whether an entity meets one constraint. NONE and ANY ask for nothing."""
+    return value < 0 or has(_word(index, value, entity // WORD), entity % WORD)
+
+
+@kernel
+def fits(index: Index, entity: int, query: Array) -> bool:
+    for slot in range(index.constraints + 1):  # noqa: SIM110 (numba has no generator expressions)
+        if not holds(index, entity, query[slot]):
+            return False
+    return True
+
+
+@kernel
+def search(index: Index, query: Array, found: Array) -> int:
+    """Fill `found` with the first entities that fit `query`, and return how many it then holds."""
+    rarest, fewest = NONE, len(index.cells) + 1
+    for slot in range(index.constraints + 1):
+        value = query[slot]
+        if value >= len(index.start) - 1:
+            return 0
+        if value >= 0 and index.start[value + 1] - index.start[value] < fewest:
+            rarest, fewest = value, index.start[value + 1] - index.start[value]
+    count = 0
+    if rarest == NONE:
+        while count < min(len(found), len(index.cells)):
+            found[count] = count
+            count += 1
+        return count
+    for word in range(index.start[rarest], index.start[rarest + 1]):
+        place, bits = index.words[word, 0], index.words[word, 1]
+        for slot in range(index.constraints + 1):
+            if bits and query[slot] >= 0 and query[slot] != rarest:
+                bits &= _word(index, query[slot], place)
+        while bits:
+            found[count] = WORD * place + lowest(bits)
+            bits &= bits - 1
+            count += 1
+            if count == len(found):
+                return count
+    return count

@@ -1,0 +1,79 @@
+"""One live dialogue's state: the compiled functions on a single lane, spoken to in words."""
+
+from collections.abc import Sequence
+
+from woz_core.acts import Act, Hypothesis, resolve_this
+from woz_core.compiled import entry
+from woz_core.state import actions, focus, summary
+from woz_core.state.belief import Belief, note_system
+from woz_core.state.codec import Codec, Vocabulary
+from woz_core.state.coded import NONE, CodedTurn
+from woz_core.state.summary import Observation
+
+_greet = entry(actions.greet)
+_perform = entry(actions.perform)
+_note_system = entry(note_system)
+_track = entry(focus.track)
+_summarise = entry(summary.summarise)
+
+
+class DialogueState:
+    """Acts must have passed `Domain.check`, since compiled code checks nothing."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._index = vocabulary.index
+        self._beliefs = Belief.many(1)
+        self._belief = Belief.at(self._beliefs, 0)
+        self._domain = vocabulary.domain
+        self._codec = Codec(vocabulary)
+        self._system, self._heard = CodedTurn.one(), CodedTurn.one()
+        _greet(self._belief, self._index, self._system)
+        self.system_acts = self._codec.read_system(self._system)
+
+    def hear(self, nbest: Sequence[Hypothesis]) -> None:
+        resolved = [Hypothesis(resolve_this(h.acts, self.system_acts), h.score) for h in nbest]
+        self._codec.write_heard(self._heard, resolved)
+        _track(self._belief, self._index, self._system, self._heard)
+
+    def perform(self, action: int) -> None:
+        """Take a policy's summary action. `system_acts` then holds what it stands for."""
+        _perform(self._belief, self._index, action, self._system)
+        self.system_acts = self._codec.read_system(self._system)
+
+    def note(self, acts: Sequence[Act]) -> None:
+        """Take in acts that a wizard chose."""
+        self.system_acts = tuple(acts)
+        self._codec.write_system(self._system, acts, self._belief.offer)
+        _note_system(self._belief, self._index, self._system)
+
+    def observe(self) -> Observation:
+        seen = summary.blank(self._beliefs, self._index)
+        _summarise(self._belief, self._index, seen.features[0], seen.mask[0])
+        return seen
+
+    @property
+    def offer(self) -> int | None:
+        """The row of the entity under discussion."""
+        return None if self._belief.offer == NONE else int(self._belief.offer)
+
+    @property
+    def goal(self) -> dict[str, dict[str, float]]:
+        """For each slot that was mentioned, its values' probabilities, highest first."""
+        rows = zip(self._domain.searchable, self._belief.values, self._belief.p, strict=False)
+        return {
+            slot: {self._codec.word(v): float(q) for v, q in zip(values, p, strict=True) if q > 0}
+            for slot, values, p in rows
+            if p[0] > 0
+        }
+
+    @property
+    def query(self) -> dict[str, str]:
+        """The values that the system would search by."""
+        rows = zip(self._domain.searchable, self._belief.query, strict=False)
+        return {slot: self._codec.word(value) for slot, value in rows if value != NONE}
+
+    @property
+    def requested(self) -> dict[str, float]:
+        """The slots that the user has asked for and not yet been told."""
+        rows = zip(self._domain.slots, self._belief.requested, strict=False)
+        return {slot: float(p) for slot, p in rows if p > 0}
