@@ -4,8 +4,8 @@
     z = max(γ λ z, ∇Q(s, a))
     w = w + α δ z
 
-Each lane has its own trace. Where the lanes' traces for a weight add up to more than 1, that weight
-moves by their weighted mean of δ, so no number of lanes can overshoot. One lane is the rule above.
+Each lane has its own trace. A weight that several lanes would move at once has its step divided
+among them, so that no number of lanes can overshoot. With one lane, this is exactly the rule above.
 """
 
 import numpy as np
@@ -27,6 +27,8 @@ class Sarsa:
         self._lanes = np.arange(lanes)
         kinds, width = q.weights.shape
         self._traces = np.zeros((lanes, kinds * width), np.float32)
+        self._scale = 1.0
+        self._load = np.zeros_like(q.weights)  # a bound on each weight's traces, summed over lanes
         self._chosen_value = np.zeros(lanes, np.float32)
 
     def act(self, seen: Observation) -> Array:
@@ -44,10 +46,20 @@ class Sarsa:
         value, next_value = np.vecdot(weights.take(kind, 0), gradient), self._chosen_value
         delta = step.reward + self.gamma * next_value * ~step.done - value
 
-        traces *= self.gamma * self.lambda_
+        self._decay_traces()
         rows, taken = traces.reshape(-1, weights.shape[1]), self._lanes * len(weights) + kind
+        self._load += (kind == np.arange(len(weights))[:, None]).astype(np.float32) @ gradient
+        gradient /= self._scale
         rows[taken] = np.maximum(rows.take(taken, 0), gradient, out=gradient)
 
-        load = np.maximum(np.ones_like(delta) @ traces, 1)
-        weights += (self.alpha * (delta @ traces) / load).reshape(weights.shape)
+        change = (self._scale * delta @ traces).reshape(weights.shape)
+        weights += self.alpha * change / self._load.clip(1, len(delta))
         traces[step.done] = 0
+
+    def _decay_traces(self) -> None:
+        """z is `_scale * _traces`, so that decay need not touch every trace on every step."""
+        self._scale *= self.gamma * self.lambda_
+        self._load *= self.gamma * self.lambda_
+        if self._scale < 1e-12:
+            self._traces *= self._scale
+            self._scale = 1.0

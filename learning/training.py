@@ -13,13 +13,13 @@ from learning.rollout import rollout
 from learning.sarsa import Sarsa
 from simulator.environment import Environment, World
 from woz_core.compiled import Array
-from woz_core.errors import WozlabError
+from woz_core.errors import require_range, require_seed
 from woz_core.limits import MAX_DIALOGUES
 from woz_core.state.summary import layout
 
-LANES = 512
+LANES = 1024
 DIALOGUES_A_LANE = 200  # at least, since lanes share each update
-ALPHA = 0.05
+ALPHA = 0.09  # under 2 / the number of active features, past which one lane diverges
 DECAY_OVER = 250_000  # dialogues, in which α and ε fall to a tenth
 WINDOW = 50_000  # dialogues whose mean reward is compared with that of the window before
 LONGEST = 1_000_000
@@ -30,17 +30,17 @@ class Settings:
     """With `dialogues`, the decay spans exactly that many. `epsilon` is the rate at the start."""
 
     dialogues: int | None = None
+    seed: int = 0
     gamma: float = 1.0
     lambda_: float = 0.7
-    epsilon: float = 0.3
-    seed: int = 0
+    epsilon: float = 0.5
 
     def __post_init__(self) -> None:
         for name in ("gamma", "lambda_", "epsilon"):
-            if not 0 <= getattr(self, name) <= 1:
-                raise WozlabError(f"{name.rstrip('_')} is {getattr(self, name)}. Give 0 to 1.")
-        if self.dialogues is not None and not 1 <= self.dialogues <= MAX_DIALOGUES:
-            raise WozlabError(f"Cannot run {self.dialogues} dialogues. Give 1 to {MAX_DIALOGUES:,}.")
+            require_range(name.rstrip("_"), getattr(self, name), 0, 1)
+        if self.dialogues is not None:
+            require_range("dialogues", self.dialogues, 1, MAX_DIALOGUES)
+        require_seed(self.seed)
 
 
 class Trained(NamedTuple):

@@ -4,23 +4,25 @@ from collections.abc import Iterator
 
 from learning.evaluation import evaluation_users
 from learning.policy import Policy
-from simulator.environment import Environment, Lane, World
+from simulator.environment import Environment, Lane
+from simulator.assembly import Simulator
 from simulator.goals import as_task
 from woz_core.acts import Act, offered_name
 from woz_core.corpus.records import Dialogue, SystemTurn, Turn, UserTurn
 from woz_core.language.generation import Generator
-from woz_core.state.codec import Codec, Vocabulary
+from woz_core.state.codec import Codec
 
 from msgspec.structs import replace
 
 
 def transcribe(
-    world: World, vocabulary: Vocabulary, generator: Generator, policy: Policy, seed: int, count: int
+    simulator: Simulator, generator: Generator, policy: Policy, seed: int, count: int
 ) -> Iterator[tuple[Dialogue, bool]]:
     """The first `count` dialogues that an evaluation with this seed runs, each with its success.
 
     Simulated users have acts but no words, and simulated time does not pass.
     """
+    world, _, vocabulary = simulator
     codec = Codec(vocabulary)
     for number in range(count):
         environment = Environment(world, lanes=1, dialogues=1, seed=evaluation_users(seed), first=number)

@@ -48,7 +48,7 @@ def prior_goals(index: Index) -> GoalModel:
     chosen = np.arange(CHOSEN)
     left = constraints - np.arange(constraints)[:, None]
     constrain = np.clip((2.2 - chosen) / left, 0.1 / constraints, 0.9)
-    want = np.full((slots, 2, CHOSEN), 0.02)
+    want = np.full((slots, 2, CHOSEN), 1e-6)  # hardly anyone asks for what they have specified
     want[:, 0] = np.minimum(0.9, 1.5 / max(1, slots - constraints - 1)) * 0.7**chosen
     want[:constraints, 0] = min(0.2, 0.6 / constraints) * 0.7**chosen
     want[constraints] = 0  # the name comes with the offer

@@ -25,3 +25,12 @@ def require_choice(what: str, word: str, known: Iterable[str]) -> None:
     choices = list(known)
     if word not in choices:
         raise WozlabError(f"Unknown {what} '{word}'. {suggest(word, choices)}")
+
+
+def require_range(what: str, number: float, low: float, high: float) -> None:
+    if not low <= number <= high:
+        raise WozlabError(f"{what} cannot be {number}. Give a number from {low:,} to {high:,}.")
+
+
+def require_seed(seed: int) -> None:
+    require_range("seed", seed, 0, 2**63 - 1)

@@ -1,18 +1,21 @@
 """The two decorators that compile a function."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numba.extending
+from numba.core import event
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
 _config: Any = numba.config
+_install_listener: Any = event.install_listener
 _njit: Any = numba.njit
 _jitable: Any = numba.extending.register_jitable
 # Compiled code allocates nothing, so it does without numba's reference counts on arrays.
@@ -34,6 +37,21 @@ def entry(function: Function) -> Function:
         return cast(Function, _njit(function, cache=True, **_OPTIONS))
     finally:
         _config.CACHE_DIR = own_setting
+
+
+@contextmanager
+def on_compiling(notify: Callable[[], None]) -> Iterator[None]:
+    """Call `notify` whenever numba starts on code that its cache does not hold."""
+
+    class Listener(event.Listener):
+        def on_start(self, _: object) -> None:
+            notify()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    with _install_listener("numba:compile", Listener()):
+        yield
 
 
 @cache

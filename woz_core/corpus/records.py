@@ -7,7 +7,7 @@ from msgspec import Struct
 from woz_core.acts import Act, Hypothesis
 
 Source = Literal["live", "imported", "simulated"]
-Origin = Literal["wizard", "annotator", "model", "corpus", "simulator"]
+Origin = Literal["wizard", "annotator", "model", "script", "corpus", "simulator"]
 Ending = Literal["system", "subject"]
 
 

@@ -53,7 +53,7 @@ class Generator:
         return self._fill(key, act.slot, name=name, value=value, phrase=self._phrase(act.slot, value))
 
     def _phrases(self, pairs: Iterable[tuple[str, str]]) -> str:
-        return self._list([self._phrase(slot, value) for slot, value in pairs], "and")
+        return ", ".join(self._phrase(slot, value) for slot, value in pairs)
 
     def _phrase(self, slot: str, value: str) -> str:
         return self._fill("phrase.dontcare" if value == DONTCARE else "phrase", slot, value=value)

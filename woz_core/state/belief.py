@@ -52,6 +52,7 @@ class Belief(Record):
     values: Annotated[Array, shaped(Int, SEARCHABLE, CANDIDATES)]
     p: Annotated[Array, shaped(Float, SEARCHABLE, CANDIDATES)]
     requested: Annotated[Array, shaped(Float, MAX_SLOTS)]
+    evidence: Annotated[Array, shaped(Float, MAX_SLOTS)]  # the tracker's scratch space; all zero
     offered: Annotated[Array, shaped(Int, REMEMBERED)]
     found: Annotated[Array, shaped(Int, REMEMBERED + 1)]
 

@@ -22,62 +22,49 @@ NAME = "focus"
 @kernel
 def track(belief: Belief, index: Index, system: CodedTurn, heard: CodedTurn) -> None:
     """Take in the n-best list that was `heard` in reply to the `system` turn."""
-    asked, confirmations = NONE, 0  # the value that a yes or no refers to, if there is just one
+    slot, value, confirmations = NONE, NONE, 0  # what a yes or no refers to, if to just one thing
     for n in range(system.length):
-        if system.acts[n].type == coded.EXPL_CONF:
-            asked, confirmations = n, confirmations + 1
-    slot, value = NONE, NONE
-    if confirmations == 1:
-        slot, value = system.acts[asked].slot, system.acts[asked].value
-    stated, requested = 0 if slot == NONE else 1 << slot, 0
-    for n in range(heard.length):
-        act = heard.acts[n]
-        if act.slot != NONE and act.type in (coded.REQUEST, coded.CONFIRM):
-            requested |= 1 << act.slot  # to ask whether an offer has some value requests that slot
-        elif act.slot != NONE:
-            stated |= 1 << act.slot
-    _track_discourse(belief, index, heard)
-    while stated & ((2 << index.constraints) - 1):
-        first = lowest(stated)
-        _track_goal(belief, heard, first, value if first == slot else NONE)
-        stated &= stated - 1
-    while requested:
-        _track_request(belief, heard, lowest(requested))
-        requested &= requested - 1
+        act = system.acts[n]
+        if act.type == coded.EXPL_CONF:
+            slot, value, confirmations = act.slot, act.value, confirmations + 1
+    _track_goal(belief, index, heard, slot if confirmations == 1 else NONE, value)
+    _track_intentions(belief, index, heard)
     belief.turn += 1
     update_search(belief, index)
 
 
 @kernel
-def _track_goal(belief: Belief, heard: CodedTurn, slot: int, confirmed: int) -> None:
-    # Going backwards, the first mention met in a hypothesis is the user's last word on the slot.
-    mass, seen = 0.0, NONE
-    for n in range(heard.length - 1, -1, -1):
-        act = heard.acts[n]
-        if act.type == coded.DENY and act.slot == slot:
-            _weaken(belief, slot, act.value, act.score)
-        elif act.type == coded.NEGATE and confirmed != NONE:
-            _weaken(belief, slot, confirmed, act.score)
-        elif act.hypothesis != seen and _supports(act, slot, confirmed) != NONE:
-            mass, seen = mass + act.score, act.hypothesis
-    if mass == 0.0:
-        return
-    for rank in range(CANDIDATES):
-        belief.p[slot, rank] *= max(0.0, 1.0 - mass)
-    seen = NONE
-    for n in range(heard.length - 1, -1, -1):
-        act = heard.acts[n]
-        value = _supports(act, slot, confirmed)
-        if act.hypothesis != seen and value != NONE:
-            _strengthen(belief, slot, value, act.score)
-            seen = act.hypothesis
+def _track_goal(belief: Belief, index: Index, heard: CodedTurn, asked: int, confirmed: int) -> None:
+    """First make room for the evidence, then add it.
 
-
-@kernel
-def _supports(act: coded.CodedAct, slot: int, confirmed: int) -> int:
-    if act.type == coded.INFORM and act.slot == slot:
-        return act.value
-    return confirmed if act.type == coded.AFFIRM else NONE
+    Going backwards, the first mention met in a hypothesis is the user's last word on that slot.
+    """
+    for adding in (False, True):
+        hypothesis, mentioned, touched = NONE, 0, 0
+        for n in range(heard.length - 1, -1, -1):
+            act = heard.acts[n]
+            answers = act.type in (coded.AFFIRM, coded.NEGATE)
+            slot, value = asked if answers else act.slot, confirmed if answers else act.value
+            mentioned, hypothesis = mentioned * (act.hypothesis == hypothesis), act.hypothesis
+            if not 0 <= slot <= index.constraints:
+                continue
+            if act.type in (coded.DENY, coded.NEGATE) and not adding:
+                _weaken(belief, slot, value, act.score)
+            elif act.type in (coded.INFORM, coded.AFFIRM) and not has(mentioned, slot):
+                mentioned |= 1 << slot
+                touched |= 1 << slot
+                if adding:
+                    _strengthen(belief, slot, value, act.score)
+                else:
+                    belief.evidence[slot] += act.score
+        if adding or not touched:
+            return
+        while touched:
+            slot = lowest(touched)
+            kept, belief.evidence[slot] = max(0.0, 1.0 - belief.evidence[slot]), 0.0
+            for rank in range(CANDIDATES):
+                belief.p[slot, rank] *= kept
+            touched &= touched - 1
 
 
 @kernel
@@ -109,37 +96,34 @@ def _weaken(belief: Belief, slot: int, value: int, score: float) -> None:
 
 
 @kernel
-def _track_request(belief: Belief, heard: CodedTurn, slot: int) -> None:
-    mass, seen = 0.0, NONE
-    for n in range(heard.length):
-        act = heard.acts[n]
-        if act.slot == slot and act.hypothesis != seen and act.type in (coded.REQUEST, coded.CONFIRM):
-            mass, seen = mass + act.score, act.hypothesis
-    belief.requested[slot] = mass + (1.0 - mass) * belief.requested[slot]
-
-
-@kernel
-def _track_discourse(belief: Belief, index: Index, heard: CodedTurn) -> None:
-    belief.informed = belief.reqalts = belief.bye = 0.0
-    belief.silent = 1.0
-    named = elsewhere = 0.0
-    types, names = 0, False
+def _track_intentions(belief: Belief, index: Index, heard: CodedTurn) -> None:
+    """The requested slots, whether the search is by name, and the last turn's kinds of act."""
+    informed = reqalts = bye = spoken = named = elsewhere = 0.0
+    types, names, requests, requested = 0, False, 0, 0
     for n in range(heard.length):
         act = heard.acts[n]
         types |= 1 << act.type
-        names |= act.type == coded.INFORM and act.slot == index.constraints
+        names |= (act.type == coded.INFORM) & (act.slot == index.constraints)
+        # To ask whether an offer has some value is to request that slot.
+        if act.type in (coded.REQUEST, coded.CONFIRM) and act.slot != NONE:
+            belief.evidence[act.slot] += act.score * (not has(requests, act.slot))
+            requests |= 1 << act.slot
         if n + 1 < heard.length and heard.acts[n + 1].hypothesis == act.hypothesis:
             continue
         # A bare "no" turns down an offer, or the offer of more help.
         no = types & ~(1 << coded.THANKYOU) == 1 << coded.NEGATE
-        declines = no and belief.move == beliefs.REQMORE
-        rejects = no and belief.move in (beliefs.OFFER, beliefs.ALTERNATIVE)
-        informs, reqalts = has(types, coded.INFORM), has(types, coded.REQALTS) or rejects
-        belief.silent -= act.score
-        belief.informed += act.score * informs
-        belief.reqalts += act.score * reqalts
-        belief.bye += act.score * (has(types, coded.BYE) or declines)
+        rejects = has(types, coded.REQALTS) | no & (beliefs.OFFER <= belief.move < beliefs.ANSWER)
+        spoken += act.score
+        informed += act.score * has(types, coded.INFORM)
+        reqalts += act.score * rejects
+        bye += act.score * (has(types, coded.BYE) | no & (belief.move == beliefs.REQMORE))
         named += act.score * names
-        elsewhere += act.score * ((informs or reqalts) and not names)
-        types, names = 0, False
+        elsewhere += act.score * ((has(types, coded.INFORM) | rejects) & (not names))
+        types, names, requests, requested = 0, False, 0, requested | requests
+    belief.informed, belief.reqalts, belief.bye, belief.silent = informed, reqalts, bye, 1 - spoken
     belief.by_name = named + max(0.0, 1.0 - named - elsewhere) * belief.by_name
+    while requested:
+        slot = lowest(requested)
+        mass, belief.evidence[slot] = belief.evidence[slot], 0.0
+        belief.requested[slot] = mass + (1.0 - mass) * belief.requested[slot]
+        requested &= requested - 1

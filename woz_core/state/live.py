@@ -1,6 +1,9 @@
 """One live dialogue's state: the compiled functions on a single lane, spoken to in words."""
 
+import copy
 from collections.abc import Sequence
+
+import numpy as np
 
 from woz_core.acts import Act, Hypothesis, resolve_this
 from woz_core.compiled import entry
@@ -45,6 +48,14 @@ class DialogueState:
         self.system_acts = tuple(acts)
         self._codec.write_system(self._system, acts, self._belief.offer)
         _note_system(self._belief, self._index, self._system)
+
+    def copy(self) -> "DialogueState":
+        twin = copy.copy(self)
+        twin._beliefs, twin._system = Belief.many(1), CodedTurn.one()
+        np.asarray(twin._beliefs)[:] = np.asarray(self._beliefs)
+        twin._belief = Belief.at(twin._beliefs, 0)
+        twin._codec.write_system(twin._system, self.system_acts, self._belief.offer)
+        return twin
 
     def observe(self) -> Observation:
         seen = summary.blank(self._beliefs, self._index)

@@ -77,6 +77,13 @@ class Study:
     def policies(self) -> Path:
         return self.folder / "policies"
 
+    def owns(self, path: Path) -> bool:
+        """Whether writing to `path` would destroy a part of this study."""
+        path, table = path.resolve(), self.folder / self.file.entities.table
+        parts = (self.folder / STUDY_FILE, table, self.secrets, self.model, self.policies)
+        journal = path.parent == self.folder.resolve() and path.name.startswith(self.database.name)
+        return journal or any(path.is_relative_to(part.resolve()) for part in parts)
+
 
 def _check_references(file: StudyFile, domain: Domain, document: Document) -> None:
     """What the schema cannot see: keys that must name a value, an act or a template."""

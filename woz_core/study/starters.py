@@ -17,10 +17,10 @@ secrets.json
 """
 
 
-def copy_template(folder: Path, template: str) -> Study:
+def template_files(template: str) -> dict[str, str]:
     bundled = {study.name: study for study in files("woz_data").joinpath("studies").iterdir()}
     require_choice("template", template, sorted(bundled))
-    return create(folder, {f.name: f.read_text("utf-8") for f in bundled[template].iterdir()})
+    return {file.name: file.read_text("utf-8") for file in bundled[template].iterdir()}
 
 
 def create(folder: Path, contents: dict[str, str]) -> Study:

@@ -1,0 +1,16 @@
+"""The command line: a thin skin on the functions of `wozlab`."""
+
+import sys
+
+from woz_core.errors import WozlabError
+from wozlab.cli.commands import app
+
+
+def main() -> None:
+    try:
+        app(prog_name="wozlab")
+    except WozlabError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"Error: {place}{error.strerror or error}. Check the path, its permissions and the disk.")

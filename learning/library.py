@@ -1,0 +1,75 @@
+"""A study's policies by name: the built-in ones, and every version of the learned ones."""
+
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+
+from learning.handcrafted import Handcrafted
+from learning.linear import LinearQ, weight_shape
+from learning.policy import Policy, RandomPolicy
+from woz_core import arrays
+from woz_core.errors import WozlabError, suggest
+from woz_core.state import focus, summary
+from woz_core.state.index import Index
+from woz_core.study.folder import Study
+
+KIND = "policy"
+BUILT_IN: dict[str, Callable[[Index, np.random.Generator], Policy]] = {
+    "random": lambda _, rng: RandomPolicy(rng),
+    "handcrafted": lambda index, _: Handcrafted(index),
+}
+RESERVED = (*BUILT_IN, "tuned", "wizard")
+_NAME = re.compile(r"\w[\w.\-]{0,63}")
+
+
+def check_name(name: str) -> None:
+    if name.lower() in RESERVED:
+        raise WozlabError(f"'{name}' is reserved for a built-in policy. Choose another --name.")
+    if not _NAME.fullmatch(name):
+        raise WozlabError(f"'{name}' cannot name a policy. Use up to 64 letters, digits, - and _.")
+
+
+def versions(study: Study, name: str) -> dict[int, Path]:
+    files = (study.policies / name).glob("*.npz") if _NAME.fullmatch(name) else ()
+    return {int(path.stem): path for path in files if path.stem.isdecimal()}
+
+
+def save_policy(study: Study, name: str, q: LinearQ, details: Mapping[str, object]) -> int:
+    """Add a version under this name, and return its number."""
+    folder = study.policies / name
+    folder.mkdir(parents=True, exist_ok=True)
+    header = {
+        "tracker": focus.NAME,
+        "summary": summary.NAME,
+        **summary.names(study.domain.constraints),
+        **details,
+    }
+    with FileLock(study.policies / ".lock"):
+        version = max(versions(study, name), default=0) + 1
+        arrays.save(folder / f"{version}.npz", KIND, study.domain, header, {"weights": q.weights})
+    return version
+
+
+def load_policy(study: Study, index: Index, name: str, rng: np.random.Generator) -> Policy:
+    """`name` means its latest version, and `name@2` its second."""
+    if name in BUILT_IN:
+        return BUILT_IN[name](index, rng)
+    base, at, number = name.partition("@")
+    stored = versions(study, base)
+    if not stored:
+        learned = sorted({path.parent.name for path in study.policies.glob("*/*.npz")})
+        raise WozlabError(
+            f"{study.policies}: no policy '{base}'. {suggest(base, [*BUILT_IN, *learned])} "
+            f"`wozlab learn {study.folder}` adds one."
+        )
+    if at and not (number.isdecimal() and int(number) in stored):
+        raise WozlabError(f"{study.policies / base}: no version '{number}'. The latest is {max(stored)}.")
+    path = stored[int(number) if at else max(stored)]
+    saved = arrays.load(path, KIND, study.domain, "Run `wozlab learn` again.")
+    if any(saved.header.get(key) != own for key, own in summary.names(study.domain.constraints).items()):
+        raise WozlabError(f"{path}: made with other features or actions. {saved.remedy}")
+    layout = summary.layout(index.constraints)
+    return LinearQ(layout, saved.array("weights", weight_shape(layout)))

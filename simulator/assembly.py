@@ -1,0 +1,94 @@
+"""Putting a study's simulator together from the models that the user asks for."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from simulator.channel.model import parametric_channel
+from simulator.channel.parametric import DEFAULT_ERROR_RATE
+from simulator.environment import World
+from simulator.goals import prior_goals
+from simulator.model import Model, load_model
+from simulator.reward import STANDARD, Reward
+from simulator.users.agenda import agenda_user
+from woz_core.corpus.collection import load_corpus
+from woz_core.errors import WozlabError, require_choice, require_range
+from woz_core.state.codec import Vocabulary
+from woz_core.study.folder import Study
+
+USERS = ("fitted", "agenda", "classifier")
+REWARDS = ("fitted", "standard")
+
+
+class Setup(Struct, frozen=True):
+    """Which models a simulator uses. Every result carries this."""
+
+    user: str  # agenda or classifier
+    channel: str  # fitted or parametric
+    error_rate: float
+    reward: str  # fitted or standard
+    fitted_to: int  # dialogues; 0 if nothing was fitted
+    simulated_corpus: bool
+    why_standard: str | None  # why the fitted reward was passed over, if the choice was left open
+
+
+class Simulator(NamedTuple):
+    world: World
+    setup: Setup
+    vocabulary: Vocabulary
+
+
+def assemble(
+    study: Study, user: str | None = None, error_rate: float | None = None, reward: str | None = None
+) -> Simulator:
+    """Where a choice is None, take the fitted model if the study has a usable one."""
+    require_choice("user model", user or "fitted", USERS)
+    require_choice("reward", reward or "fitted", REWARDS)
+    require_range("the error rate", error_rate or 0, 0, 1)
+    vocabulary = Vocabulary(study.domain)
+    index = vocabulary.index
+    model = load_model(study.model, vocabulary) if study.model.exists() else None
+    if model is None and user != "agenda" and (user or load_corpus(study)):
+        raise WozlabError(
+            f"{study.model}: no fitted simulator yet. Run `wozlab fit {study.folder}`, or pass "
+            "--user agenda to do without the corpus."
+        )
+    errors = model.errors if model else None
+    rate = error_rate if error_rate is not None else errors.rate if errors else DEFAULT_ERROR_RATE
+    fitted_user = model.user if model and user != "agenda" else None
+    fitted_reward, why_standard = _choose_reward(study, model, reward)
+    world = World(
+        index,
+        model.goals if model else prior_goals(index),
+        fitted_user or agenda_user(),
+        errors.channel(error_rate) if errors else parametric_channel(index, rate),
+        fitted_reward or STANDARD,
+    )
+    setup = Setup(
+        user="classifier" if fitted_user else "agenda",
+        channel="fitted" if errors else "parametric",
+        error_rate=rate,
+        reward="fitted" if fitted_reward else "standard",
+        fitted_to=model.summary.dialogues if model else 0,
+        simulated_corpus=bool(model and model.summary.simulated),
+        why_standard=why_standard,
+    )
+    return Simulator(world, setup, vocabulary)
+
+
+def _choose_reward(
+    study: Study, model: Model | None, choice: str | None
+) -> tuple[Reward | None, str | None]:
+    fitted = model.summary.reward if model else None
+    if choice == "standard":
+        return None, None
+    if fitted is None and choice == "fitted":
+        raise WozlabError(
+            f"{study.model}: no reward model. Collect more ratings and run `wozlab fit`, or pass "
+            "--reward standard."
+        )
+    if fitted is None:
+        return None, "too few ratings to fit one"
+    if fitted.flaw and choice is None:
+        return None, f"the fitted one {fitted.flaw}"
+    return fitted.reward, None

@@ -1,0 +1,3 @@
+from wozlab.cli import main
+
+main()

@@ -1,0 +1,88 @@
+"""A policy as a dialogue partner."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from numbers import Real
+
+import numpy as np
+
+from learning.library import load_policy
+from woz_core.acts import USER_ACTS, Act, Hypothesis, offered_name, parse_acts
+from woz_core.errors import WozlabError
+from woz_core.limits import MAX_ACTS
+from woz_core.state.codec import Vocabulary
+from woz_core.state.live import DialogueState
+from woz_core.study.folder import Folder, Study
+
+ROUNDING = 0.02  # by which the scores of an n-best list may add up to more than 1
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    acts: tuple[Act, ...]
+    done: bool
+
+
+class Agent:
+    """Holds one dialogue at a time, with the tracker and the mapping that the policy was trained on.
+
+    `seed` matters only to the `random` policy.
+    """
+
+    def __init__(self, folder: Folder, policy: str = "sarsa", seed: int | None = None) -> None:
+        self._study = Study(folder)
+        self._vocabulary = Vocabulary(self._study.domain)
+        rng = np.random.default_rng(seed)
+        self._policy = load_policy(self._study, self._vocabulary.index, policy, rng)
+        self._state: DialogueState | None = None
+        self._offer: str | None = None
+
+    def start(self) -> Reply:
+        """Begin a new dialogue."""
+        self._state, self._offer = DialogueState(self._vocabulary), None
+        return self._reply(self._state)
+
+    def hear(self, nbest: str | Iterable[tuple[str, float]]) -> Reply:
+        """Reply to a scored n-best list, or to one turn's acts heard for certain.
+
+        Scores are probabilities. Whatever they leave of 1 is the chance that nothing was said.
+        A list that is refused leaves the dialogue as it was.
+        """
+        state = self._state
+        if state is None:
+            raise WozlabError("No dialogue is under way. Call start() first.")
+        state.hear(self._check([(nbest, 1.0)] if isinstance(nbest, str) else list(nbest)))
+        state.perform(int(self._policy.act(state.observe())[0]))
+        return self._reply(state)
+
+    def _check(self, nbest: list[tuple[str, float]]) -> list[Hypothesis]:
+        if len(nbest) > MAX_ACTS:
+            raise WozlabError(f"An n-best list may hold {MAX_ACTS} hypotheses at most.")
+        hypotheses = []
+        for entry in nbest:
+            match entry:
+                case (str(text), Real() as score) if 0 <= float(score) <= 1 + ROUNDING:
+                    acts = self._study.domain.check(parse_acts(text), USER_ACTS)
+                    hypotheses.append(Hypothesis(acts, float(score)))
+                case _:
+                    raise WozlabError(
+                        f"{entry!r} is no hypothesis. Give acts with a probability from 0 to 1, "
+                        'as in ("inform(food=thai)", 0.7).'
+                    )
+        if sum(len(hypothesis.acts) for hypothesis in hypotheses) > MAX_ACTS:
+            raise WozlabError(f"An n-best list may hold {MAX_ACTS} acts at most. Shorten it.")
+        total = math.fsum(hypothesis.score for hypothesis in hypotheses)
+        if total > 1 + ROUNDING:
+            raise WozlabError(f"The scores add up to {total:.3g}. Scale them to at most 1.")
+        scale = total if total > 1.001 else 1.0
+        return [Hypothesis(hypothesis.acts, hypothesis.score / scale) for hypothesis in hypotheses]
+
+    def _reply(self, state: DialogueState) -> Reply:
+        acts = state.system_acts
+        reply = Reply(self._study.generator.say(acts, self._offer), acts, Act("bye") in acts)
+        self._offer = offered_name(acts, self._offer)
+        if reply.done:
+            self._state = None
+        return reply

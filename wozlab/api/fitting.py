@@ -1,0 +1,33 @@
+"""Fitting a study's simulator."""
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from simulator.model import FitSummary, fit_model, save_model
+from woz_core.corpus.collection import load_corpus
+from woz_core.errors import WozlabError, require_range, require_seed
+from woz_core.limits import MAX_DIALOGUES
+from woz_core.state.codec import Vocabulary
+from woz_core.study.folder import Folder, Study
+
+
+def fit(folder: Folder, limit: int | None = None, seed: int = 0) -> FitSummary:
+    """Fit goal, user, error and reward models to the `train` split, or to `limit` of its dialogues."""
+    require_seed(seed)
+    study = Study(folder)
+    corpus = load_corpus(study, "train")
+    if not corpus:
+        raise WozlabError(
+            f"{study.folder}: no training dialogues to fit. Collect some with `wozlab serve` or "
+            "add some with `wozlab import`. `wozlab learn --user agenda` needs none."
+        )
+    if limit is not None:
+        require_range("limit", limit, 1, MAX_DIALOGUES)
+        chosen = np.random.default_rng(seed).permutation(len(corpus))[:limit]
+        corpus = [corpus[number] for number in sorted(chosen)]
+    vocabulary = Vocabulary(study.domain)
+    question = study.file.rating[0].id if study.file.rating else None
+    with threadpool_limits(1):  # the matrices are small: more threads would only spin
+        model = fit_model(corpus, vocabulary, question, seed)
+    save_model(study.model, model, vocabulary)
+    return model.summary

@@ -1,0 +1,192 @@
+"""One function for each command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import wozlab
+from wozlab.cli import show
+from wozlab.cli.options import Dir, ErrorRate, Json, Port, Reward, Seed, User
+from wozlab.cli.progress import working
+
+app = Typer(
+    help="From a Wizard-of-Oz study to a learned dialogue policy. Start with `wozlab demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.command(epilog="Example: wozlab demo --no-serve")
+def demo(
+    folder: Dir = Path("wozlab-demo"),
+    serve: Annotated[bool, Option(help="Serve the study at the end.")] = True,
+    port: Port = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Run the whole loop on a bundled study, then serve it."""
+    with working("Starting", compiles=True) as work:
+        result = wozlab.demo(folder, seed, work.announce)
+    output = show.demonstrated(result, folder)
+    if serve:
+        wozlab.serve(folder, port=port, ready=lambda at: (output + show.links(at)).print(as_json))
+    else:
+        output.print(as_json)
+
+
+@app.command(epilog="Example: wozlab init my-study --template restaurants")
+def init(
+    folder: Dir,
+    template: Annotated[str, Option(help="The bundled study to copy.")] = "restaurants",
+    as_json: Json = False,
+) -> None:
+    """Start a study."""
+    show.started(wozlab.init(folder, template), folder).print(as_json)
+
+
+@app.command(epilog="Example: wozlab check my-study")
+def check(folder: Dir, as_json: Json = False) -> None:
+    """Validate the study file and its entity table."""
+    show.checked(wozlab.check(folder)).print(as_json)
+
+
+@app.command(epilog="Example: wozlab serve my-study --port 8000")
+def serve(
+    folder: Dir,
+    host: Annotated[str, Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    port: Port = None,
+    seed: Annotated[int | None, Option(help="Makes the task cards repeatable.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Run live sessions between subjects and a wizard."""
+    wozlab.serve(folder, host, port, seed=seed, ready=lambda at: show.links(at).print(as_json))
+
+
+@app.command("import", epilog="Example: wozlab import dstc2-study dstc2 --format dstc --entities venues.csv")
+def import_(
+    folder: Dir,
+    source: Annotated[Path, Argument(metavar="SOURCE", help="Holds data/ and scripts/config/.")],
+    format: Annotated[str, Option(help="The corpus's format: dstc.")] = "dstc",
+    entities: Annotated[Path | None, Option(help="The entity table, for a new study.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Add a corpus, making the study if need be."""
+    with working("Importing") as work:
+        result = wozlab.import_corpus(folder, source, format, entities, work.advance)
+    show.imported(result).print(as_json)
+
+
+@app.command(epilog="Example: wozlab export my-study --format jsonl --out corpus.jsonl")
+def export(
+    folder: Dir,
+    out: Annotated[Path, Option(help="The file to write.")],
+    format: Annotated[str, Option(help="jsonl.")] = "jsonl",
+    verbatim: Annotated[
+        bool, Option("--verbatim", help="Keep subjects' e-mail addresses and phone numbers.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Write the corpus to a file."""
+    with working("Exporting"):
+        result = wozlab.export(folder, out, format, verbatim)
+    show.exported(result, out).print(as_json)
+
+
+@app.command(epilog="Example: wozlab fit my-study --limit 120")
+def fit(
+    folder: Dir,
+    limit: Annotated[int | None, Option(help="Fit to this many random dialogues.")] = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Fit goal, user, error and reward models to the corpus."""
+    with working("Fitting", compiles=True):
+        result = wozlab.fit(folder, limit, seed)
+    show.fitted(result).print(as_json)
+
+
+@app.command(epilog="Example: wozlab learn my-study --user agenda --error-rate 0.2")
+def learn(
+    folder: Dir,
+    algorithm: Annotated[str, Option(help="sarsa: linear SARSA with traces.")] = "sarsa",
+    summary: Annotated[str, Option(help="The summary space: slots.")] = "slots",
+    tracker: Annotated[str, Option(help="The belief tracker: focus.")] = "focus",
+    dialogues: Annotated[int | None, Option(help="Default: until it converges.")] = None,
+    name: Annotated[str | None, Option(help="Default: the algorithm's name.")] = None,
+    user: User = None,
+    error_rate: ErrorRate = None,
+    reward: Reward = None,
+    gamma: Annotated[float | None, Option(help="Discount. Default: 1.")] = None,
+    lambda_: Annotated[float | None, Option("--lambda", help="Trace decay. Default: 0.7.")] = None,
+    epsilon: Annotated[float | None, Option(help="Exploration at the start. Default: 0.5.")] = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Learn a policy in the simulator."""
+    with working("Learning", compiles=True) as work:
+        result = wozlab.learn(
+            folder,
+            algorithm=algorithm,
+            summary=summary,
+            tracker=tracker,
+            dialogues=dialogues,
+            name=name,
+            user=user,
+            error_rate=error_rate,
+            reward=reward,
+            gamma=gamma,
+            lambda_=lambda_,
+            epsilon=epsilon,
+            seed=seed,
+            progress=work.advance,
+        )
+    show.learned(result).print(as_json)
+
+
+@app.command(epilog="Example: wozlab evaluate my-study sarsa sarsa@1 --dialogues 50000")
+def evaluate(
+    folder: Dir,
+    names: Annotated[
+        list[str] | None, Argument(metavar="NAME...", help="Policies; NAME@N is a version.")
+    ] = None,
+    dialogues: Annotated[int, Option(help="For each policy.")] = 20_000,
+    user: User = None,
+    error_rate: ErrorRate = None,
+    reward: Reward = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Compare policies on the same simulated users."""
+    with working("Evaluating", compiles=True) as work:
+        result = wozlab.evaluate(
+            folder,
+            names or (),
+            dialogues=dialogues,
+            user=user,
+            error_rate=error_rate,
+            reward=reward,
+            seed=seed,
+            progress=work.advance,
+        )
+    show.evaluated(result).print(as_json)
+
+
+@app.command(epilog="Example: wozlab simulate my-study sarsa --dialogues 3")
+def simulate(
+    folder: Dir,
+    name: Annotated[str, Argument(metavar="NAME", help="The policy.")] = "handcrafted",
+    dialogues: Annotated[int, Option(help="How many to print.")] = 5,
+    user: User = None,
+    error_rate: ErrorRate = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Print a policy's dialogues with simulated users."""
+    with working("Simulating", compiles=True):
+        result = wozlab.simulate(
+            folder, name, dialogues=dialogues, user=user, error_rate=error_rate, seed=seed
+        )
+    show.simulated(result).print(as_json)

@@ -1,0 +1,21 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Dir = Annotated[Path, Argument(metavar="DIR", help="The study's folder.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Seed = Annotated[int, Option(help="Makes the run repeatable.")]
+Port = Annotated[int | None, Option(help="Default: the first free one from 8000.")]
+User = Annotated[
+    str | None, Option(help="fitted, classifier or agenda. Default: fitted, given a corpus.")
+]
+ErrorRate = Annotated[
+    float | None,
+    Option(help="The share of turns misheard, from 0 to 1. Default: as fitted, or else 0.15."),
+]
+Reward = Annotated[
+    str | None, Option(help="fitted or standard. Default: fitted, where it is fit to train on.")
+]

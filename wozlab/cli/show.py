@@ -1,0 +1,175 @@
+"""Each command's result, as lines for a person and as JSON for a script."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+from typer import echo
+
+if TYPE_CHECKING:
+    from simulator.assembly import Setup
+    from simulator.model import FitSummary
+    from woz_core.corpus.records import Dialogue
+    from woz_web.server import Links
+    from wozlab.api.corpora import Exported, Imported
+    from wozlab.api.demonstration import Demonstrated
+    from wozlab.api.policies import Evaluation, Learned
+    from wozlab.api.studies import Checked
+
+SHOWN_VALUES = 8
+
+
+@dataclass(frozen=True)
+class Output:
+    lines: list[str]
+    data: dict[str, object]
+
+    def __add__(self, other: Output) -> Output:
+        return Output([*self.lines, "", *other.lines], self.data | other.data)
+
+    def print(self, as_json: bool) -> None:
+        echo(msgspec.json.encode(self.data) if as_json else "\n".join(self.lines))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _dialogues(number: int, simulated: bool) -> str:
+    return _count(number, "simulated dialogue" if simulated else "dialogue")
+
+
+def started(study: Checked, folder: Path) -> Output:
+    lines = [
+        f"Started a study with {study.entities:,} invented entities.",
+        f"Edit {folder / 'study.yaml'}, then run `wozlab serve {folder}`.",
+    ]
+    return Output(lines, asdict(study))
+
+
+def checked(study: Checked) -> Output:
+    lines = [f"{study.title.strip()}: valid, with {study.entities:,} entities."]
+    for slot, values in study.slots.items():
+        more = ", ..." if len(values) > SHOWN_VALUES else ""
+        lines.append(f"  {slot} ({len(values):,}): {', '.join(values[:SHOWN_VALUES])}{more}")
+    if study.requestable:
+        lines.append(f"Subjects can also ask for: {', '.join(study.requestable)}.")
+    return Output(lines, asdict(study))
+
+
+def links(at: Links) -> Output:
+    lines = [
+        "Serving. Open each link in a window of its own; Ctrl+C stops the server.",
+        f"  Wizard (keep this one secret):  {at.wizard}",
+        f"  Subjects:                       {at.subject}",
+    ]
+    return Output(lines, {"wizard_url": at.wizard, "subject_url": at.subject})
+
+
+def imported(result: Imported) -> Output:
+    added = f"Added {_count(result.dialogues, 'dialogue')} with {_count(result.turns, 'user turn')}."
+    return Output([added, *result.notes], asdict(result))
+
+
+def exported(result: Exported, out: Path) -> Output:
+    dialogues, turns = _dialogues(result.dialogues, result.simulated), _count(result.turns, "user turn")
+    lines = [f"Wrote {dialogues} with {turns} to {out}."]
+    if result.redacted:
+        lines.append(f"E-mail addresses and phone numbers redacted: {result.redacted:,}.")
+    return Output(lines, asdict(result))
+
+
+def fitted(fit: FitSummary) -> Output:
+    errors = "no recognition errors in the corpus, so the parametric channel stands in"
+    if fit.error_rate is not None:
+        errors = f"{fit.errors_from_data:.0%} from data; {fit.error_rate:.1%} of turns misheard"
+    reward = "too few ratings, so the standard reward stands in"
+    if model := fit.reward:
+        reward = (
+            f"{model.question} = {model.offset:.2f} {model.success:+.2f} success "
+            f"{model.turn:+.3f} turns (held-out R2 {model.r2:.2f})"
+        )
+    lines = [
+        f"Fitted to {_dialogues(fit.dialogues, fit.simulated)}, {fit.success:.0%} of them "
+        f"successful, with {fit.labelled_turns:,} of {_count(fit.turns, 'turn')} labelled.",
+        f"  Goals:   {fit.goals_from_data:.0%} from data, the rest from the prior",
+        f"  User:    {fit.user_from_data:.0%} from data, the rest from the agenda user",
+        f"  Errors:  {errors}",
+        f"  Reward:  {reward}",
+    ]
+    return Output(lines, msgspec.structs.asdict(fit))
+
+
+def _setup(setup: Setup) -> list[str]:
+    corpus = _dialogues(setup.fitted_to, setup.simulated_corpus)
+    why = f" ({setup.why_standard})" if setup.why_standard else ""
+    return [
+        f"Simulator: {setup.user} user, {setup.channel} channel at {setup.error_rate:.0%} errors; "
+        + (f"corpus of {corpus}." if setup.fitted_to else "no corpus."),
+        f"Reward: {setup.reward}{why}.",
+    ]
+
+
+def learned(result: Learned) -> Output:
+    ending = {True: ", until it converged", False: ", without converging", None: ""}
+    headline = (
+        f"Learned {result.name}@{result.version} from {_dialogues(result.dialogues, True)} "
+        f"({_count(result.turns, 'turn')}){ending[result.converged]}."
+    )
+    data = {key: value for key, value in vars(result).items() if key != "outcomes"}
+    return Output([headline, *_setup(result.simulator)], data)
+
+
+def evaluated(result: Evaluation) -> Output:
+    width = max(map(len, result.policies))
+    lines = [
+        f"Each policy in {_dialogues(result.dialogues, True)}, with 95% intervals:",
+        f"  {'policy':<{width}}  {'reward':<25}{'success':<25}turns",
+    ]
+    policies: dict[str, dict[str, object]] = {}
+    for name, score in result.policies.items():
+        reward = "{:6.2f} [{:.2f}, {:.2f}]".format(*score.reward)
+        success = "{:6.1%} [{:.1%}, {:.1%}]".format(*score.success)
+        turns = "{:5.2f} [{:.2f}, {:.2f}]".format(*score.turns)
+        lines.append(f"  {name:<{width}}  {reward:<25}{success:<25}{turns}")
+        policies[name] = {}
+        for key, (mean, *interval) in score._asdict().items():
+            policies[name] |= {key: mean, f"{key}_ci": interval}
+    first = next(iter(result.policies))
+    for name, lead in result.lead.items():
+        lines.append(f"{first} less {name}: {lead.mean:+.2f} [{lead.low:+.2f}, {lead.high:+.2f}]")
+        policies[name] |= {"behind_first": lead.mean, "behind_first_ci": lead[1:]}
+    data = {"dialogues": result.dialogues, "policies": policies, "simulator": result.simulator}
+    return Output([*lines, *_setup(result.simulator)], data)
+
+
+def demonstrated(result: Demonstrated, folder: Path) -> Output:
+    fit, learning, comparison = fitted(result.fitted), learned(result.learned), evaluated(result.evaluation)
+    lines = [*fit.lines, "", learning.lines[0], "", *comparison.lines, "", f"The study is in {folder}."]
+    return Output(lines, {"fit": fit.data, "learn": learning.data, **comparison.data})
+
+
+def simulated(results: list[tuple[Dialogue, bool]]) -> Output:
+    lines = [line for n, result in enumerate(results, 1) for line in _transcript(n, *result)]
+    records = [msgspec.structs.asdict(d) | {"success": success} for d, success in results]
+    return Output(lines[:-1], {"dialogues": records})
+
+
+def _transcript(number: int, dialogue: Dialogue, success: bool) -> Iterator[str]:
+    from woz_core.acts import format_acts
+
+    outcome = "success" if success else "failure"
+    yield f"Simulated dialogue {number}: {outcome} in {_count(len(dialogue.user_turns), 'turn')}"
+    yield f"  Task:    {dialogue.task.text if dialogue.task else ''}"
+    for turn in dialogue.turns:
+        if turn.system:
+            yield f"  System:  {turn.system.text}"
+        if turn.user and turn.user.heard:
+            said, top = turn.user.acts or (), turn.user.heard[0]
+            heard = "" if set(top.acts) == set(said) else f"heard {format_acts(top.acts)}, "
+            yield f"  User:    {format_acts(said)}  [{heard}{top.score:.2f}]"
+    yield ""
