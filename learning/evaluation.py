@@ -54,4 +54,6 @@ def share_of(successes: Array) -> Estimate:
 
 
 def score(outcomes: Array) -> Score:
-    return Score(mean_of(outcomes["reward"]), share_of(outcomes["success"]), mean_of(outcomes["turns"]))
+    return Score(
+        mean_of(outcomes["reward"]), share_of(outcomes["success"]), mean_of(outcomes["turns"])
+    )

@@ -66,10 +66,14 @@ def load_policy(study: Study, index: Index, name: str, rng: np.random.Generator)
             f"`wozlab learn {study.folder}` adds one."
         )
     if at and not (number.isdecimal() and int(number) in stored):
-        raise WozlabError(f"{study.policies / base}: no version '{number}'. The latest is {max(stored)}.")
+        raise WozlabError(
+            f"{study.policies / base}: no version '{number}'. The latest is {max(stored)}."
+        )
     path = stored[int(number) if at else max(stored)]
     saved = arrays.load(path, KIND, study.domain, "Run `wozlab learn` again.")
-    if any(saved.header.get(key) != own for key, own in summary.names(study.domain.constraints).items()):
+    if any(
+        saved.header.get(key) != own for key, own in summary.names(study.domain.constraints).items()
+    ):
         raise WozlabError(f"{path}: made with other features or actions. {saved.remedy}")
     layout = summary.layout(index.constraints)
     return LinearQ(layout, saved.array("weights", weight_shape(layout)))

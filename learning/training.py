@@ -64,7 +64,7 @@ def train(
     # A constant added to every dialogue's reward changes no policy, and only slows learning.
     unshifted = world._replace(reward=world.reward._replace(offset=0.0))
     environment = Environment(unshifted, lanes, settings.dialogues or LONGEST, users)
-    q = LinearQ(layout(world.index.constraints))
+    q = LinearQ(layout(world.entities.constraints))
     learner = Sarsa(q, lanes, settings.gamma, settings.lambda_, np.random.default_rng(exploration))
     learner.alpha, learner.epsilon = ALPHA, settings.epsilon
     check_at, converged = span + WINDOW, False

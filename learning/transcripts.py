@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from learning.evaluation import evaluation_users
 from learning.policy import Policy
-from simulator.environment import Environment, Lane
 from simulator.assembly import Simulator
+from simulator.environment import Environment, Lane
 from simulator.goals import as_task
 from woz_core.acts import Act, offered_name
 from woz_core.corpus.records import Dialogue, SystemTurn, Turn, UserTurn
 from woz_core.language.generation import Generator
 from woz_core.state.codec import Codec
-
-from msgspec.structs import replace
 
 
 def transcribe(
@@ -25,7 +25,9 @@ def transcribe(
     world, _, vocabulary = simulator
     codec = Codec(vocabulary)
     for number in range(count):
-        environment = Environment(world, lanes=1, dialogues=1, seed=evaluation_users(seed), first=number)
+        environment = Environment(
+            world, lanes=1, dialogues=1, seed=evaluation_users(seed), first=number
+        )
         seen, run, user = environment.start(), environment.run, Lane.at(environment.lanes, 0).user
         task = as_task(user.goal, vocabulary)
         turns: list[Turn] = []

@@ -39,7 +39,10 @@ class Simulator(NamedTuple):
 
 
 def assemble(
-    study: Study, user: str | None = None, error_rate: float | None = None, reward: str | None = None
+    study: Study,
+    user: str | None = None,
+    error_rate: float | None = None,
+    reward: str | None = None,
 ) -> Simulator:
     """Where a choice is None, take the fitted model if the study has a usable one."""
     require_choice("user model", user or "fitted", USERS)

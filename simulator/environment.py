@@ -22,7 +22,7 @@ GOODBYES = 3  # a user who has said goodbye this often hangs up
 
 
 class World(NamedTuple):
-    index: Index
+    entities: Index
     goals: GoalModel
     user: UserModel
     channel: Channel
@@ -72,7 +72,7 @@ class Step(NamedTuple):
 @kernel
 def _exchange(world: World, run: Run, lane: Lane, mind: Belief) -> bool:
     """The user replies to the system's turn. Returns whether that ends the dialogue."""
-    user, index = lane.user, world.index
+    user, index = lane.user, world.entities
     state.listen(user, index, run.system)
     gave_up = moves.gives_up(user, world.user, lane.behaviour)
     move = moves.GIVING_UP if gave_up else moves.choose_move(user, world.user, lane.behaviour)
@@ -95,9 +95,9 @@ def _open(world: World, run: Run, lane: Lane, mind: Belief) -> None:
     lane.behaviour.state, lane.noise.state = mix(seed, 0), mix(seed, 1)
     lane.paid, lane.misheard, lane.success = 0, 0, False
     lane.quality = below(lane.noise, 3) - 1
-    draw_goal(lane.user.goal, world.goals, world.index, lane.behaviour)
-    state.begin(lane.user, world.index)
-    actions.greet(mind, world.index, run.system)
+    draw_goal(lane.user.goal, world.goals, world.entities, lane.behaviour)
+    state.begin(lane.user, world.entities)
+    actions.greet(mind, world.entities, run.system)
 
 
 @entry
@@ -109,7 +109,7 @@ def _advance(
     step: Step,
     outcomes: Records[Outcome],
 ) -> None:
-    seen, index, reward = step.observation, world.index, world.reward
+    seen, index, reward = step.observation, world.entities, world.reward
     for n in range(len(lanes)):
         lane, mind = lanes[n], seen.beliefs[n]
         step.reward[n], step.done[n] = 0.0, True
@@ -121,7 +121,10 @@ def _advance(
                 lane.success = state.satisfied(lane.user, index)
             step.reward[n], lane.paid = reward.turn * (lane.user.turns - lane.paid), lane.user.turns
             if step.done[n]:
-                bonus, outcome = reward.offset + reward.success * lane.success, outcomes[lane.dialogue]
+                bonus, outcome = (
+                    reward.offset + reward.success * lane.success,
+                    outcomes[lane.dialogue],
+                )
                 step.reward[n] += bonus
                 outcome.reward, outcome.success = bonus + reward.turn * lane.paid, lane.success
                 outcome.turns, outcome.misheard = lane.paid, lane.misheard
@@ -144,7 +147,9 @@ class Environment:
     features and no reward. An observation's features and mask stay valid for one further step.
     """
 
-    def __init__(self, world: World, lanes: int, dialogues: int, seed: np.random.SeedSequence, first: int = 0) -> None:
+    def __init__(
+        self, world: World, lanes: int, dialogues: int, seed: np.random.SeedSequence, first: int = 0
+    ) -> None:
         runs = Run.many(1)
         self.run, self._counts = Run.at(runs, 0), np.asarray(runs)[0]
         self.run.seed, self.run.first = seed.generate_state(1, np.uint64)[0], first
@@ -155,7 +160,11 @@ class Environment:
         self._world = world
         beliefs = Belief.many(lanes)
         self._steps = [
-            Step(summary.blank(beliefs, world.index), np.zeros(lanes, np.float32), np.ones(lanes, bool))
+            Step(
+                summary.blank(beliefs, world.entities),
+                np.zeros(lanes, np.float32),
+                np.ones(lanes, bool),
+            )
             for _ in range(2)
         ]
         self._actions = self._steps[0].observation.mask.shape[1]

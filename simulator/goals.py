@@ -12,12 +12,12 @@ import numpy as np
 from simulator.chance import Stream, below, draw, member, uniform
 from simulator.tables import Fitted, fit_table, yes_or_no
 from woz_core.compiled import Array, Int, Mask, Record, entry, kernel, shaped
+from woz_core.compiled.bits import has, size
 from woz_core.corpus.records import Task
 from woz_core.state.belief import SEARCHABLE
 from woz_core.state.codec import Codec, Vocabulary
 from woz_core.state.coded import ANY, NONE
-from woz_core.compiled.bits import has, size
-from woz_core.state.index import Index, search
+from woz_core.state.index import Index, find, search
 
 PLAIN, ALTERNATIVE, FALLBACK, IMPOSSIBLE = range(4)
 CHOSEN = 5  # how many slots are already in the goal: 0 to 3, or more
@@ -99,7 +99,6 @@ def _draw_constraints(goal: Goal, model: GoalModel, index: Index, stream: Stream
 
 
 _draw_goal = entry(draw_goal)
-_search = entry(search)
 
 
 def draw_task(vocabulary: Vocabulary, model: GoalModel, rng: np.random.Generator) -> Task:
@@ -130,8 +129,8 @@ def as_goal(task: Task, vocabulary: Vocabulary, codec: Codec) -> Goal:
             final[number] = codec.number(slot, task.fallback[slot])
     goal = Goal.one()
     found = goal.found
-    goal.first, goal.final = first, first if _search(vocabulary.index, first, found) else final
-    goal.solvable = _search(vocabulary.index, goal.final, found) > 0
+    goal.first, goal.final = first, first if find(vocabulary.index, first, found) else final
+    goal.solvable = find(vocabulary.index, goal.final, found) > 0
     goal.wanted = sum(1 << vocabulary.slots[s] for s in set(task.wanted) if s in vocabulary.slots)
     goal.alternative = task.alternative
     return goal
@@ -149,7 +148,10 @@ def fit_goals(goals: Sequence[Goal], index: Index) -> tuple[GoalModel, float]:
 
 def _observations(goal: Goal, index: Index) -> Iterator[tuple[int, tuple[int, ...]]]:
     """Each choice that drawing this goal would have taken, with its table's place in the model."""
-    first, final = goal.first[: index.constraints].tolist(), goal.final[: index.constraints].tolist()
+    first, final = (
+        goal.first[: index.constraints].tolist(),
+        goal.final[: index.constraints].tolist(),
+    )
     cared = [slot for slot, value in enumerate(first) if value >= 0]
     wanted = [slot for slot in range(index.slots) if has(goal.wanted, slot)]
     kind = FALLBACK if first != final else ALTERNATIVE if goal.alternative else PLAIN

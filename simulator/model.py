@@ -64,7 +64,9 @@ def fit_model(
     fitted = fit_errors(evidence.transmissions, vocabulary.index, np.random.default_rng(seed))
     errors, errors_from_data = fitted or (None, 0.0)
     rated = [
-        RatedDialogue(dialogue.subject, success, len(dialogue.user_turns), dialogue.ratings[question])
+        RatedDialogue(
+            dialogue.subject, success, len(dialogue.user_turns), dialogue.ratings[question]
+        )
         for dialogue, success in zip(dialogues, evidence.successes, strict=True)
         if question is not None and question in dialogue.ratings
     ]
@@ -118,7 +120,9 @@ def load_model(path: Path, vocabulary: Vocabulary) -> Model:
 
 def _tables(saved: arrays.Saved, part: str, prior: Tables) -> Tables:
     named = zip(prior._fields, prior, strict=True)
-    return prior._make(_probabilities(saved, f"{part}.{name}", like.shape) for name, like in named)
+    return type(prior)(
+        *(_probabilities(saved, f"{part}.{name}", like.shape) for name, like in named)
+    )
 
 
 def _probabilities(saved: arrays.Saved, name: str, shape: tuple[int, ...]) -> Array:
@@ -140,7 +144,9 @@ def _errors(saved: arrays.Saved, index: Index) -> ErrorModel:
         raise saved.damaged("its error patterns")
     move, count, _, _ = np.indices(patterns.GROUPS).reshape(4, -1)
     spoken = ((moves.LEADS[move] != coded.NONE).sum(axis=1) + count).repeat(np.diff(groups))
-    slots_fit = (acts["slot"] > patterns.OWN - spoken.repeat(lengths)) & (acts["slot"] < index.slots)
+    slots_fit = (acts["slot"] > patterns.OWN - spoken.repeat(lengths)) & (
+        acts["slot"] < index.slots
+    )
     types_fit = (acts["type"] >= 0) & (acts["type"] < len(coded.TYPES))
     if not (slots_fit & types_fit & (acts["value"] >= patterns.SAME)).all():
         raise saved.damaged("its error patterns")

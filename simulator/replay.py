@@ -51,7 +51,9 @@ def replay(dialogues: Sequence[Dialogue], vocabulary: Vocabulary) -> Evidence:
                 success = None
             elif success is None:
                 success = _satisfied(user, vocabulary.index)
-        evidence.successes.append(_satisfied(user, vocabulary.index) if success is None else success)
+        evidence.successes.append(
+            _satisfied(user, vocabulary.index) if success is None else success
+        )
     return evidence
 
 

@@ -62,7 +62,7 @@ def classifier(features: Any, counts: Array) -> Any:
 
 
 def context_features(shape: tuple[int, ...], key_axes: int) -> Any:
-    """One row for each context: every axis, the situation, and the situation with each other axis."""
+    """A row for each context: every axis, the situation, and that crossed with each other axis."""
     from sklearn.preprocessing import OneHotEncoder
 
     axes = np.indices(shape).reshape(len(shape), -1)

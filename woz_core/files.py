@@ -37,10 +37,11 @@ def _beside(path: Path) -> Path:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete and on disk."""
     draft = _beside(path)
     try:
+        draft.touch(0o600 if private else 0o666)
         with draft.open("wb") as file:
             yield file
             file.flush()

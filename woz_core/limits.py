@@ -13,3 +13,4 @@ MAX_ACT_TEXT = 10_000
 MAX_MESSAGE = 2_000  # characters typed in one message
 MAX_DIALOGUES = 20_000_000  # simulated in one run
 MAX_ARRAY_BYTES = 500_000_000  # a model or policy file, unpacked
+MAX_SESSION_EVENTS = 100_000

@@ -35,7 +35,7 @@ class Transmission(NamedTuple):
 
     @property
     def topic(self) -> int:
-        _, slot, value = self.said.rows[-self.said.count] if self.said.count else (0, NONE, NONE)
+        _, slot, value = self.said.rows[-self.said.size] if self.said.size else (0, NONE, NONE)
         return topic_of(slot, value)
 
 
@@ -95,7 +95,7 @@ def fit_errors(
     for n in rng.permutation(len(turns)).tolist():
         turn = turns[n]
         dontcare = topic[n] == patterns.DONTCARE_TOPIC
-        group = groups[turn.said.move, turn.said.count, int(dontcare), int(wrong[n])]
+        group = groups[turn.said.move, turn.said.size, int(dontcare), int(wrong[n])]
         if len(group) < KEPT:
             group.append(_pattern(turn, held))
     spread = _fit_spread(error[move, topic], wrong, dialogue)

@@ -50,7 +50,9 @@ def parametric_bank(error_rate: float) -> Bank:
     patterns: dict[tuple[int, ...], list[Pattern]] = {}
     for move, count, dontcare, wrong in np.ndindex(GROUPS):
         if dontcare:
-            patterns[move, count, 1, wrong] = patterns.get((move, count, 0, wrong), []) * (count > 0)
+            patterns[move, count, 1, wrong] = patterns.get((move, count, 0, wrong), []) * (
+                count > 0
+            )
         elif possible(move, count):
             truth = true_acts(move, count)
             patterns[move, count, 0, wrong] = [
@@ -70,10 +72,14 @@ def _pattern(truth: tuple[Row, ...], wrong: int, error_rate: float, rng: Random)
         place = rng.choices((1, 2, 3), (TRUTH_SECOND, TRUTH_THIRD, 1 - TRUTH_SECOND - TRUTH_THIRD))
         hypotheses.insert(place[0], hypotheses.pop(0))
     doubt = min(0.9, error_rate / (1 - LOWEST_TOP))
-    sureness = rng.betavariate(CONCENTRATION * (1 - doubt) + 1 - wrong, CONCENTRATION * doubt + wrong)
+    sureness = rng.betavariate(
+        CONCENTRATION * (1 - doubt) + 1 - wrong, CONCENTRATION * doubt + wrong
+    )
     top = LOWEST_TOP + (1 - LOWEST_TOP) * sureness
     scores = (top, *((1 - top) * share for share in SHARES))
-    return [(*row, n, score) for n, score in enumerate(scores) for row in hypotheses[n] if score > 0]
+    return [
+        (*row, n, score) for n, score in enumerate(scores) for row in hypotheses[n] if score > 0
+    ]
 
 
 def _mishear(truth: tuple[Row, ...], rng: Random) -> tuple[Row, ...]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from simulator.tables import normalised, yes_or_no
 from simulator.users import state as s
-from simulator.users.moves import COUNT_SHAPE, MOVE_SHAPE, NUMBER, PATIENCE, UserModel
+from simulator.users.moves import MOVE_SHAPE, NUMBER, PATIENCE, SIZE_SHAPE, UserModel
 
 _LEAVING = {"thankyou+bye": 0.8, "bye": 0.2}
 _PURSUING = {
@@ -75,11 +75,11 @@ def agenda_user() -> UserModel:
             weights = slips | {"null": 0.02} | _preferred(prompt, need)
         for name, weight in weights.items():
             move[prompt, need, :, waiting, :, :, NUMBER[name]] = weight
-    count = np.empty(COUNT_SHAPE)
-    count[:, :2] = 1, _SLIP, _SLIP
-    count[:, 2] = 0.7, 0.3, _SLIP
-    count[:, 3] = 0.7, 0.25, 0.05
-    count[0, 2, s.OPEN] = 0.4, 0.6, _SLIP
-    count[0, 3, s.OPEN] = 0.3, 0.45, 0.25
+    size = np.empty(SIZE_SHAPE)
+    size[:, :2] = 1, _SLIP, _SLIP
+    size[:, 2] = 0.7, 0.3, _SLIP
+    size[:, 3] = 0.7, 0.25, 0.05
+    size[0, 2, s.OPEN] = 0.4, 0.6, _SLIP
+    size[0, 3, s.OPEN] = 0.3, 0.45, 0.25
     give_up = np.clip(0.03 * (np.arange(PATIENCE) - 1), _SLIP, 1)
-    return UserModel(normalised(move), normalised(count), yes_or_no(give_up[None]))
+    return UserModel(normalised(move), normalised(size), yes_or_no(give_up[None]))

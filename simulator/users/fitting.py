@@ -36,8 +36,8 @@ class Reading(NamedTuple):
 
     move: int
     rows: list[Row]
-    count: int
-    exact: bool  # the move accounts for every act
+    size: int
+    exact: bool  # the move acsizes for every act
 
 
 class Observed(NamedTuple):
@@ -50,8 +50,8 @@ class Observed(NamedTuple):
 def _situation(user: User) -> tuple[object, ...]:
     return (
         context(user),
-        moves.count_context(user, moves.INFORMS),
-        moves.count_context(user, moves.REQUESTS),
+        moves.size_context(user, moves.INFORMS),
+        moves.size_context(user, moves.REQUESTS),
         moves.patience_context(user),
         moves.may_give_up(user),
         user.asked,
@@ -92,13 +92,13 @@ def fit_user(turns: Sequence[Observed]) -> tuple[UserModel, float]:
     """The model, and the share of its moves that came from data."""
     prior = agenda_user()
     made = [(t.situation, t.reading) for t in turns if t.reading and not t.gave_up]
-    counts = [
-        (*(before.requests if body == moves.REQUESTS else before.informs), reading.count - 1)
+    sizes = [
+        (*(before.requests if body == moves.REQUESTS else before.informs), reading.size - 1)
         for before, reading in made
         if (body := moves.BODIES[reading.move]) in (moves.INFORMS, moves.ASIDE, moves.REQUESTS)
     ]
     risks = [(*t.situation.patience, t.gave_up) for t in turns if t.situation.may_give_up]
     move = fit_table(prior.move, [(*before.move, r.move) for before, r in made], key_axes=2)
-    count = fit_table(prior.count, counts, key_axes=2)
+    size = fit_table(prior.size, sizes, key_axes=2)
     give_up = fit_table(prior.give_up, risks, key_axes=2)
-    return UserModel(move.table, count.table, give_up.table), move.from_data
+    return UserModel(move.table, size.table, give_up.table), move.from_data

@@ -12,9 +12,9 @@ from simulator.chance import Stream, draw, member, uniform
 from simulator.users import state
 from simulator.users.state import MOST, NEEDS, PROMPTS, User, context, pending, unverified
 from woz_core.compiled import Array, kernel
+from woz_core.compiled.bits import size
 from woz_core.state import coded
 from woz_core.state.coded import NONE, CodedTurn, add_act
-from woz_core.compiled.bits import size
 from woz_core.state.index import Index
 
 # What follows a move's leading acts. An aside informs without answering the question, and a check
@@ -48,17 +48,17 @@ GIVING_UP = NUMBER["bye"]
 PATIENCE = 10  # setbacks are counted up to here
 
 MOVE_SHAPE = (len(PROMPTS), len(NEEDS), MOST, MOST, state.OTHER + 1, 2, len(MOVES))
-COUNT_SHAPE = (2, MOST + 1, len(PROMPTS), MOST)
+SIZE_SHAPE = (2, MOST + 1, len(PROMPTS), MOST)
 
 
 class UserModel(NamedTuple):
     move: Array  # [*context, move]
-    count: Array  # [informs or requests, slots on the agenda, prompt, slots in the turn - 1]
+    size: Array  # [informs or requests, slots on the agenda, prompt, slots in the turn - 1]
     give_up: Array  # [1, setbacks - 1, no or yes]: asked after each setback
 
 
 @kernel
-def count_context(user: User, body: int) -> tuple[int, int, int]:
+def size_context(user: User, body: int) -> tuple[int, int, int]:
     agenda = pending(user) if body == REQUESTS else _question(user) | _to_state(user)
     return int(body == REQUESTS), min(size(agenda), MOST), user.prompt
 
@@ -97,7 +97,7 @@ def speak(
         kind = coded.REQUEST if body == CHECK else coded.CONFIRM
         add_act(said, kind, slot, NONE if body == CHECK else user.wants[slot])
     elif body != BARE:
-        count, used = 1 + draw(stream, model.count[count_context(user, body)]), 0
+        count, used = 1 + draw(stream, model.size[size_context(user, body)]), 0
         for _ in range(count):
             if body == REQUESTS:
                 choices = _next_request(user, index, used)
@@ -125,7 +125,14 @@ def _next_inform(user: User, body: int, used: int) -> int:
     """The slots on top of the agenda. With nothing left on it, a user restates a constraint."""
     question = _question(user)
     free = ~used & ~question if body == ASIDE else ~used
-    for slots in (question, user.mistaken, user.violated, _to_state(user), unverified(user), user.cared):
+    for slots in (
+        question,
+        user.mistaken,
+        user.violated,
+        _to_state(user),
+        unverified(user),
+        user.cared,
+    ):
         if slots & free:
             return slots & free
     return 0 if used else question or 1
@@ -133,7 +140,7 @@ def _next_inform(user: User, body: int, used: int) -> int:
 
 @kernel
 def _next_request(user: User, index: Index, used: int) -> int:
-    """An ignored question comes first. With no wanted slot left, a user asks one out of interest."""
+    """An ignored question comes first. With none left, a user asks one out of interest."""
     everything = (1 << index.slots) - 1 & ~(1 << index.constraints)
     for slots in (user.requests & pending(user), pending(user)):
         if slots & ~used:

@@ -8,10 +8,10 @@ from typing import Annotated
 
 from simulator.goals import Goal
 from woz_core.compiled import Array, Int, Mask, Record, kernel, shaped
+from woz_core.compiled.bits import has, size
 from woz_core.state import coded
 from woz_core.state.belief import SEARCHABLE
 from woz_core.state.coded import ANY, NONE, CodedTurn
-from woz_core.compiled.bits import has, size
 from woz_core.state.index import Index, fits, holds, search
 
 # What the system has just done, relative to the goal.
@@ -96,7 +96,9 @@ def _pursue(user: User, slot: int, value: int) -> None:
 @kernel
 def listen(user: User, index: Index, system: CodedTurn) -> None:
     user.prompt, user.asked, user.mistaken = OPEN, NONE, 0
-    content = user.offer != NONE and not user.violated and user.last not in (INFORMED, WANTED_ANOTHER)
+    content = (
+        user.offer != NONE and not user.violated and user.last not in (INFORMED, WANTED_ANOTHER)
+    )
     _take_offer(user, index, system)
     _take_refusal(user, index, system)
     _take_questions(user, index, system)

@@ -64,6 +64,10 @@ def _cache_folder(root: str) -> Path:
     top = Path(__file__).parents[2]
     for path in sorted(path for package in _PACKAGES for path in (top / package).rglob("*.py")):
         source = path.read_bytes()
-        if b"woz_core.compiled" in source or "compiled" in path.parts[-2:] or path.name in _CONSTANTS:
+        if (
+            b"woz_core.compiled" in source
+            or "compiled" in path.parts[-2:]
+            or path.name in _CONSTANTS
+        ):
             digest.update(source)
     return (Path(root) if root else user_cache_path("wozlab")) / digest.hexdigest()[:16]

@@ -54,8 +54,11 @@ def read_call(folder: Path, split: str | None, ontology: raw.Ontology) -> Dialog
     try:
         start = datetime.fromisoformat(f"{log.session_date}T{log.session_time}").replace(tzinfo=UTC)
     except ValueError:
-        raise WozlabError(f"{folder / 'log.json'}: write its date as 2013-04-02 14:30:19.") from None
+        raise WozlabError(
+            f"{folder / 'log.json'}: write its date as 2013-04-02 14:30:19."
+        ) from None
     feedback = label.task_information.feedback
+    answers = feedback.questionnaire
     return Dialogue(
         id=log.session_id,
         subject=log.caller_id,
@@ -64,7 +67,7 @@ def read_call(folder: Path, split: str | None, ontology: raw.Ontology) -> Dialog
         task=_task(label.task_information.goal, ontology),
         turns=list(_turns(log, label, start.timestamp())),
         ended_by="subject",
-        ratings={QUESTION: _rating(folder, a) for _, a in (feedback.questionnaire or [])[:1]},
+        ratings={QUESTION: _rating(folder, answers[0][1])} if answers else {},
         reported_success=feedback.success,
     )
 
@@ -116,7 +119,9 @@ def _task(goal: raw.Goal, ontology: raw.Ontology) -> Task:
     first, _, rest = goal.text.lower().partition("if there is no such")
     for slot, value in goal.constraints:
         if _names(rest.split(".")[0], "any" if value == DONTCARE else value):
-            rivals = [v for v in ontology.informable.get(slot, ()) if v in first and _names(first, v)]
+            rivals = [
+                v for v in ontology.informable.get(slot, ()) if v in first and _names(first, v)
+            ]
             if rivals and (choice := max(rivals, key=len)) != value:
                 constraints[slot], fallback[slot] = choice, value
     alternative = "anything else" in goal.text

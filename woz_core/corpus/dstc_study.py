@@ -36,7 +36,9 @@ def propose_study(
         header = find_header(str(entities), table, columns)[2]
         others = [slot for slot in others if fold(slot) in header]
         columns = [NAME, *constraints, *others]
-        rows = [dict(zip(columns, r, strict=True)) for r in read_table(str(entities), table, columns)]
+        rows = [
+            dict(zip(columns, r, strict=True)) for r in read_table(str(entities), table, columns)
+        ]
     else:
         if databases := raw.config_files(source, "dbase*.json"):
             rows = list(map(_cells, raw.load(databases[0], raw.Database).venues))

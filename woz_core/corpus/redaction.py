@@ -46,11 +46,10 @@ class Redactor:
             return tuple(replace(act, value=act.value and clean(act.value)) for act in acts)
 
         for turn in dialogue.turns:
-            for side in filter(None, (turn.system, turn.user)):
-                side.text = clean(side.text)
-                if side.acts:
-                    side.acts = clean_acts(side.acts)
+            if system := turn.system:
+                system.text, system.acts = clean(system.text), clean_acts(system.acts)
         for user in dialogue.user_turns:
+            user.text, user.acts = clean(user.text), user.acts and clean_acts(user.acts)
             if user.recognised:
                 user.recognised = tuple(replace(r, text=clean(r.text)) for r in user.recognised)
             if user.heard:

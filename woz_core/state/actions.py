@@ -97,7 +97,9 @@ def perform(belief: Belief, index: Index, action: int, system: CodedTurn) -> Non
         add_act(system, coded.SELECT, slot, belief.values[slot, 0])
         add_act(system, coded.SELECT, slot, belief.values[slot, 1])
     elif kind == ANSWER:
-        _describe(belief, index, belief.offer, False, min(PLAUSIBLE, top_request(belief, index)), system)
+        _describe(
+            belief, index, belief.offer, False, min(PLAUSIBLE, top_request(belief, index)), system
+        )
     elif kind in (OFFER, ALTERNATIVE):
         entity = belief.fresh
         if kind == OFFER and (belief.offer_fits or entity == NONE):

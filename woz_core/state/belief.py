@@ -4,8 +4,8 @@ from typing import Annotated
 
 import numpy as np
 
-from woz_core.compiled.bits import has
 from woz_core.compiled import Array, Float, Int, Mask, Record, kernel, shaped
+from woz_core.compiled.bits import has
 from woz_core.limits import MAX_CONSTRAINT_SLOTS, MAX_SLOTS
 from woz_core.state import coded
 from woz_core.state.coded import NONE, CodedTurn

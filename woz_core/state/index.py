@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from woz_core.compiled import Array, kernel
+from woz_core.compiled import Array, entry, kernel
 from woz_core.compiled.bits import has, lowest
 from woz_core.state.coded import NONE
 
@@ -12,7 +12,7 @@ WORD = 63  # entities in one word of a set
 
 
 class Index(NamedTuple):
-    """For each value, the set of entities that hold it, as words of bits with the empty left out."""
+    """For each value, the entities that hold it, as words of bits with empty words left out."""
 
     constraints: int  # how many there are; this is also the number of the name slot
     slots: int
@@ -92,3 +92,6 @@ def search(index: Index, query: Array, found: Array) -> int:
             if count == len(found):
                 return count
     return count
+
+
+find = entry(search)  # for calls from Python

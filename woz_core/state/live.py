@@ -8,9 +8,10 @@ import numpy as np
 from woz_core.acts import Act, Hypothesis, resolve_this
 from woz_core.compiled import entry
 from woz_core.state import actions, focus, summary
-from woz_core.state.belief import Belief, note_system
+from woz_core.state.belief import PLAUSIBLE, Belief, note_system
 from woz_core.state.codec import Codec, Vocabulary
 from woz_core.state.coded import NONE, CodedTurn
+from woz_core.state.index import find
 from woz_core.state.summary import Observation
 
 _greet = entry(actions.greet)
@@ -62,10 +63,27 @@ class DialogueState:
         _summarise(self._belief, self._index, seen.features[0], seen.mask[0])
         return seen
 
+    def matches(self) -> list[int]:
+        """The rows of all entities that fit the query."""
+        found = np.empty(len(self._domain.entities), np.int64)
+        return list(found[: find(self._index, self._belief.query, found)].tolist())
+
     @property
-    def offer(self) -> int | None:
-        """The row of the entity under discussion."""
-        return None if self._belief.offer == NONE else int(self._belief.offer)
+    def offered(self) -> set[int]:
+        return set(self._belief.offered[: self._belief.offers].tolist())
+
+    @property
+    def candidate(self) -> int | None:
+        """The entity that the system would most likely talk about next."""
+        belief = self._belief
+        keeps = belief.offer_fits and belief.reqalts < PLAUSIBLE
+        rows = (
+            belief.offer if keeps or not belief.searched else NONE,
+            belief.fresh,
+            belief.best,
+            belief.offer,
+        )
+        return next((int(row) for row in rows if row != NONE), None)
 
     @property
     def goal(self) -> dict[str, dict[str, float]]:

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from woz_core.compiled import Array, Records, kernel
+from woz_core.compiled.bits import size
 from woz_core.state.actions import GLOBAL_KINDS, SLOT_KINDS, action_names, allow, top_request
 from woz_core.state.belief import MANY, PLAUSIBLE, Belief
 from woz_core.state.coded import ANY, NONE
-from woz_core.compiled.bits import size
 from woz_core.state.index import Index
 
 NAME = "slots"
@@ -39,7 +39,9 @@ def _group(*factors: Sequence[str]) -> list[str]:
 
 _GLOBAL_GROUPS = (
     _group(_PHASES, _bins("least sure value", _SURE)),
-    _group(["no fitting offer", "fitting offer"], _bins("values", (1, 2, 3)), _bins("open slots", (1,))),
+    _group(
+        ["no fitting offer", "fitting offer"], _bins("values", (1, 2, 3)), _bins("open slots", (1,))
+    ),
     _bins("matches", (1, 2, MANY)),
     _group(_bins("request", _HEARD), ["one value and open slots", "narrowed down"]),
     _bins("reqalts", _HEARD),

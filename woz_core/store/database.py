@@ -96,7 +96,9 @@ class EventStore:
         if source is not None:
             query = query.where(events.c.session.in_(sa.select(sessions.c.id).where(chosen)))
         with self._reading() as connection:
-            waiting = {r.id: Session(*r) for r in connection.execute(sessions.select().where(chosen))}
+            waiting = {
+                r.id: Session(*r) for r in connection.execute(sessions.select().where(chosen))
+            }
             for session, rows in groupby(connection.execute(query), key=lambda row: row[0]):
                 log = [Event(s, seq, at, _decode_body(body), m) for s, seq, at, body, m in rows]
                 yield waiting.pop(session), log

@@ -66,7 +66,9 @@ class Document:
         if len(place) > MAX_STUDY_DEPTH:
             raise self._too_deep()
         if len(self.lines) > MAX_STUDY_NODES:
-            raise self.mistake((), f"expands to over {MAX_STUDY_NODES:,} values. Use fewer aliases.")
+            raise self.mistake(
+                (), f"expands to over {MAX_STUDY_NODES:,} values. Use fewer aliases."
+            )
         if isinstance(node, ScalarNode):
             return node.value if node.value or node.style else None
         if not isinstance(node, MappingNode):

@@ -30,7 +30,7 @@ class Domain:
         self._slot_spellings = {fold(slot): slot for slot in (*self.slots, THIS)}
         self._spellings = {
             slot: _commonest_spellings(
-                (value for entity in entities for value in self._split(slot, entity[slot])),
+                (value for entity in entities for value in self.split(slot, entity[slot])),
                 file.constraints[slot].values if slot != NAME else (),
             )
             for slot in self.searchable
@@ -47,7 +47,7 @@ class Domain:
 
     def held(self, slot: str, cell: str) -> list[str]:
         """The values in an entity's cell for a searchable slot."""
-        return [self.spell(slot, value) for value in self._split(slot, cell)]
+        return [self.spell(slot, value) for value in self.split(slot, cell)]
 
     def spell(self, slot: str, value: str) -> str:
         """A value as the table spells it. One that no entity has stays as it was given."""
@@ -76,7 +76,7 @@ class Domain:
             raise WozlabError(f"{act} has an empty value. Give one.")
         return Act(act.type, slot, self.spell(slot, act.value))
 
-    def _split(self, slot: str, cell: str) -> list[str]:
+    def split(self, slot: str, cell: str) -> list[str]:
         if separator := self._separators.get(slot):
             return [value.strip() for value in cell.split(separator) if value.strip()]
         return [cell] if cell else []

@@ -93,7 +93,9 @@ def _check_references(file: StudyFile, domain: Domain, document: Document) -> No
         for value in spec.synonyms:
             if domain.spell(slot, value) not in domain.values[slot]:
                 place = ("constraints", slot, "synonyms", value)
-                raise document.mistake(place, f"no such value. {suggest(value, domain.values[slot])}")
+                raise document.mistake(
+                    place, f"no such value. {suggest(value, domain.values[slot])}"
+                )
     for kind in file.cues:
         if kind not in CUE_KINDS:
             raise document.mistake(("cues", kind), f"unknown act. {suggest(kind, CUE_KINDS)}")

@@ -9,7 +9,13 @@ from woz_core.limits import MAX_CONSTRAINT_SLOTS, MAX_SLOTS
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
-AGREEMENT = ("Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree")
+AGREEMENT = (
+    "Strongly disagree",
+    "Disagree",
+    "Neither agree nor disagree",
+    "Agree",
+    "Strongly agree",
+)
 
 
 class Section(BaseModel):

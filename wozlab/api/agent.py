@@ -26,7 +26,7 @@ class Reply:
 
 
 class Agent:
-    """Holds one dialogue at a time, with the tracker and the mapping that the policy was trained on.
+    """Holds one dialogue at a time, through the very code that the policy was trained on.
 
     `seed` matters only to the `random` policy.
     """
@@ -57,10 +57,10 @@ class Agent:
         state.perform(int(self._policy.act(state.observe())[0]))
         return self._reply(state)
 
-    def _check(self, nbest: list[tuple[str, float]]) -> list[Hypothesis]:
+    def _check(self, nbest: list[object]) -> list[Hypothesis]:
         if len(nbest) > MAX_ACTS:
             raise WozlabError(f"An n-best list may hold {MAX_ACTS} hypotheses at most.")
-        hypotheses = []
+        hypotheses: list[Hypothesis] = []
         for entry in nbest:
             match entry:
                 case (str(text), Real() as score) if 0 <= float(score) <= 1 + ROUNDING:

@@ -53,7 +53,9 @@ def import_corpus(
         study = Study(folder)
         notes = [f"The study keeps its own table, so {entities} was not read."] if entities else []
     else:
-        proposal = dstc_study.propose_study(source, ontology, found, Path(entities) if entities else None)
+        proposal = dstc_study.propose_study(
+            source, ontology, found, Path(entities) if entities else None
+        )
         study = Study(folder, proposal.source)
         notes = [proposal.note] if proposal.note else []
     notes += _check_offers(study, source, found)
@@ -91,7 +93,9 @@ def export(folder: Folder, out: Folder, format: str = "jsonl", verbatim: bool = 
     require_choice("export format", format, ["jsonl"])
     study, out = Study(folder), Path(out)
     if out.is_dir() or study.owns(out):
-        raise WozlabError(f"{out}: a folder, or one of the study's own files. Choose another --out.")
+        raise WozlabError(
+            f"{out}: a folder, or one of the study's own files. Choose another --out."
+        )
     corpus, redactor = load_corpus(study), Redactor(study.domain)
     for dialogue in () if verbatim else corpus:
         redactor.redact(dialogue)

@@ -65,14 +65,16 @@ def demo(
     announce("Learning a policy")
     learned = learn(folder, reward="standard", seed=seed)
     announce("Comparing policies")
-    return Demonstrated(fitted, learned, evaluate(folder, learned.name, reward="standard", seed=seed))
+    return Demonstrated(
+        fitted, learned, evaluate(folder, learned.name, reward="standard", seed=seed)
+    )
 
 
 def _collect(study: Study, simulator: Simulator, seed: int) -> Iterator[Dialogue]:
     """Subjects rate by success and length, each with a leniency of their own."""
     rng, tasks = np.random.default_rng(seed), study.file.tasks.count
     leniency = rng.normal(0, 0.3, SUBJECTS)
-    wizard = _Wizard(simulator.world.index, rng)
+    wizard = _Wizard(simulator.world.entities, rng)
     # Another seed than the evaluation's, which should not meet the corpus's own users.
     runs = transcribe(simulator, study.generator, wizard, seed + 1, SUBJECTS * tasks)
     for number, (dialogue, success) in enumerate(runs):

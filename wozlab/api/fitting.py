@@ -12,7 +12,7 @@ from woz_core.study.folder import Folder, Study
 
 
 def fit(folder: Folder, limit: int | None = None, seed: int = 0) -> FitSummary:
-    """Fit goal, user, error and reward models to the `train` split, or to `limit` of its dialogues."""
+    """Fit goal, user, error and reward models to the `train` split, or to `limit` of it."""
     require_seed(seed)
     study = Study(folder)
     corpus = load_corpus(study, "train")

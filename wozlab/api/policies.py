@@ -101,7 +101,9 @@ def learn(
     }
     version = library.save_policy(study, name, q, details)
     turns = int(outcomes["turns"].sum())
-    return Learned(name, version, len(outcomes), turns, None if dialogues else converged, setup, outcomes)
+    return Learned(
+        name, version, len(outcomes), turns, None if dialogues else converged, setup, outcomes
+    )
 
 
 def evaluate(
@@ -154,4 +156,4 @@ def simulate(
 
 def _load(study: Study, simulator: Simulator, name: str, seed: int) -> Policy:
     require_seed(seed)
-    return library.load_policy(study, simulator.world.index, name, np.random.default_rng(seed))
+    return library.load_policy(study, simulator.world.entities, name, np.random.default_rng(seed))

@@ -13,4 +13,4 @@ def main() -> None:
         sys.exit(f"Error: {error}")
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        sys.exit(f"Error: {place}{error.strerror or error}. Check the path, its permissions and the disk.")
+        sys.exit(f"Error: {place}{error.strerror or error}. Check the path and the disk.")

@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 import wozlab
 from wozlab.cli import show
 from wozlab.cli.options import Dir, ErrorRate, Json, Port, Reward, Seed, User
-from wozlab.cli.progress import working
+from wozlab.cli.progress import explaining_compilation, working
 
 app = Typer(
     help="From a Wizard-of-Oz study to a learned dialogue policy. Start with `wozlab demo`.",
@@ -62,10 +62,13 @@ def serve(
     as_json: Json = False,
 ) -> None:
     """Run live sessions between subjects and a wizard."""
-    wozlab.serve(folder, host, port, seed=seed, ready=lambda at: show.links(at).print(as_json))
+    with explaining_compilation():
+        wozlab.serve(folder, host, port, seed=seed, ready=lambda at: show.links(at).print(as_json))
 
 
-@app.command("import", epilog="Example: wozlab import dstc2-study dstc2 --format dstc --entities venues.csv")
+@app.command(
+    "import", epilog="Example: wozlab import dstc2-study dstc2 --format dstc --entities venues.csv"
+)
 def import_(
     folder: Dir,
     source: Annotated[Path, Argument(metavar="SOURCE", help="Holds data/ and scripts/config/.")],

@@ -1,9 +1,11 @@
 """Progress on standard error: a bar on a terminal, and plain lines in a log."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
+
+from typer import echo
 
 
 class Work:
@@ -42,8 +44,13 @@ def working(what: str, compiles: bool = False) -> Iterator[Work]:
         if not work.bar.disable:
             stack.enter_context(work.bar)
         if compiles:
-            from woz_core.compiled.jit import on_compiling
-
-            once = cache(lambda: work.note("Compiling the simulator. Later runs skip this."))
-            stack.enter_context(on_compiling(once))
+            stack.enter_context(explaining_compilation(work.note))
         yield work
+
+
+def explaining_compilation(
+    note: Callable[[str], None] = lambda text: echo(text, err=True),
+) -> AbstractContextManager[None]:
+    from woz_core.compiled.jit import on_compiling
+
+    return on_compiling(cache(lambda: note("Compiling. Later runs skip this step.")))

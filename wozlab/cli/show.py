@@ -71,12 +71,17 @@ def links(at: Links) -> Output:
 
 
 def imported(result: Imported) -> Output:
-    added = f"Added {_count(result.dialogues, 'dialogue')} with {_count(result.turns, 'user turn')}."
+    added = (
+        f"Added {_count(result.dialogues, 'dialogue')} with {_count(result.turns, 'user turn')}."
+    )
     return Output([added, *result.notes], asdict(result))
 
 
 def exported(result: Exported, out: Path) -> Output:
-    dialogues, turns = _dialogues(result.dialogues, result.simulated), _count(result.turns, "user turn")
+    dialogues, turns = (
+        _dialogues(result.dialogues, result.simulated),
+        _count(result.turns, "user turn"),
+    )
     lines = [f"Wrote {dialogues} with {turns} to {out}."]
     if result.redacted:
         lines.append(f"E-mail addresses and phone numbers redacted: {result.redacted:,}.")
@@ -148,8 +153,20 @@ def evaluated(result: Evaluation) -> Output:
 
 
 def demonstrated(result: Demonstrated, folder: Path) -> Output:
-    fit, learning, comparison = fitted(result.fitted), learned(result.learned), evaluated(result.evaluation)
-    lines = [*fit.lines, "", learning.lines[0], "", *comparison.lines, "", f"The study is in {folder}."]
+    fit, learning, comparison = (
+        fitted(result.fitted),
+        learned(result.learned),
+        evaluated(result.evaluation),
+    )
+    lines = [
+        *fit.lines,
+        "",
+        learning.lines[0],
+        "",
+        *comparison.lines,
+        "",
+        f"The study is in {folder}.",
+    ]
     return Output(lines, {"fit": fit.data, "learn": learning.data, **comparison.data})
 
 

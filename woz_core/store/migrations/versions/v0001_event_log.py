@@ -19,7 +19,9 @@ def upgrade() -> None:
         sa.Column("id", sa.Text, primary_key=True),
         sa.Column("subject", sa.Text, nullable=False),
         sa.Column("source", sa.Text, nullable=False),
-        sa.Column("study_version", sa.Text, sa.ForeignKey("study_versions.version"), nullable=False),
+        sa.Column(
+            "study_version", sa.Text, sa.ForeignKey("study_versions.version"), nullable=False
+        ),
         sa.Column("at", sa.BigInteger, nullable=False),
         sa.Column("split", sa.Text),
     )

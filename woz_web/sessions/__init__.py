@@ -1,0 +1,1 @@
+"""The rules of a live session. Nothing here imports Flask."""

@@ -1,0 +1,119 @@
+/**
+ * Socket.IO's text framing over the browser's own WebSocket: one namespace, acks, reconnection.
+ * It delivers at most once. The outbox makes that exactly once.
+ */
+
+const ANSWER_WITHIN = 15000;
+const PACKET = /^4(\d)(?:\/[^,]*,)?(\d*)(.*)$/s;
+const [CONNECT, DISCONNECT, EVENT, ACK, REFUSED] = "01234";
+
+/**
+ * @typedef {object} Listener
+ * @property {() => void} connected
+ * @property {() => void} disconnected
+ * @property {() => void} refused
+ * @property {(name: string, data: any) => void} event
+ */
+
+export class Socket {
+  connected = false;
+  /** @type {WebSocket | undefined} */
+  #wire;
+  /** @type {Map<number, (answer: any) => void>} */
+  #waiting = new Map();
+  #lastId = 0;
+  #failures = 0;
+  #patience = ANSWER_WITHIN;
+  #timer = 0;
+  #prefix;
+  #auth;
+  #listener;
+
+  /**
+   * @param {string} namespace
+   * @param {object} auth
+   * @param {Listener} listener
+   */
+  constructor(namespace, auth, listener) {
+    this.#prefix = namespace === "/" ? "" : `${namespace},`;
+    this.#auth = auth;
+    this.#listener = listener;
+    this.#open();
+  }
+
+  /**
+   * Resolves to the server's ack, or to null if there was none.
+   * @param {string} name
+   * @param {unknown} data
+   * @returns {Promise<any>}
+   */
+  ask(name, data) {
+    if (!this.connected) return Promise.resolve(null);
+    const id = ++this.#lastId;
+    this.#wire?.send(`4${EVENT}${this.#prefix}${id}${JSON.stringify([name, data])}`);
+    setTimeout(() => this.#waiting.has(id) && this.#drop(), ANSWER_WITHIN);
+    return new Promise((resolve) => this.#waiting.set(id, resolve));
+  }
+
+  #open() {
+    const scheme = location.protocol === "https:" ? "wss" : "ws";
+    this.#wire = new WebSocket(`${scheme}://${location.host}/socket.io/?EIO=4&transport=websocket`);
+    this.#wire.onmessage = (message) => this.#receive(message.data);
+    this.#wire.onclose = () => this.#drop();
+    this.#after(ANSWER_WITHIN, () => this.#drop());
+  }
+
+  /** @param {string} frame */
+  #receive(frame) {
+    if (frame[0] === "0") {
+      const { pingInterval, pingTimeout } = JSON.parse(frame.slice(1));
+      this.#patience = pingInterval + pingTimeout;
+      this.#wire?.send(`4${CONNECT}${this.#prefix}${JSON.stringify(this.#auth)}`);
+    }
+    if (frame === "2") this.#wire?.send("3");
+    // A dead connection can look open for minutes, but the server's pings stop at once.
+    this.#after(this.#patience, () => this.#drop());
+    const [, type, id, body] = PACKET.exec(frame) ?? [];
+    if (type === CONNECT) {
+      this.connected = true;
+      this.#failures = 0;
+      this.#listener.connected();
+    } else if (type === EVENT) {
+      const [name, data] = JSON.parse(body);
+      this.#listener.event(name, data);
+    } else if (type === ACK) {
+      this.#waiting.get(Number(id))?.(JSON.parse(body)[0] ?? null);
+      this.#waiting.delete(Number(id));
+    } else if (type === DISCONNECT) {
+      this.#drop();
+    } else if (type === REFUSED) {
+      this.#close();
+      this.#listener.refused();
+    }
+  }
+
+  #close() {
+    if (this.#wire) this.#wire.onclose = this.#wire.onmessage = null;
+    this.#wire?.close();
+    this.connected = false;
+    clearTimeout(this.#timer);
+    for (const resolve of this.#waiting.values()) resolve(null);
+    this.#waiting.clear();
+  }
+
+  #drop() {
+    this.#close();
+    this.#listener.disconnected();
+    const pause = Math.min(3000, 200 * 2 ** this.#failures++);
+    this.#after(pause * (0.5 + Math.random() / 2), () => this.#open());
+  }
+
+  /**
+   * @param {number} delay
+   * @param {() => void} act
+   */
+  #after(delay, act) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(act, delay);
+  }
+}

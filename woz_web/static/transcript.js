@@ -1,0 +1,76 @@
+import { byId, make } from "./dom.js";
+
+/**
+ * @typedef {{seq: number, speaker: "system" | "user", text: string, message: string | null}} Line
+ * @typedef {object} Update
+ * @property {number} after
+ * @property {number} seq
+ * @property {"waiting" | "talking" | "rating" | "finished"} stage
+ * @property {number} dialogue
+ * @property {number} dialogues
+ * @property {Line[]} lines
+ */
+
+/** The current dialogue's lines, in the server's order, followed by those not yet stored. */
+export class Transcript {
+  seq = 0;
+  /** @type {Line[]} */
+  lines = [];
+  #dialogue = 0;
+  #list = byId("lines");
+
+  constructor() {
+    this.#list.replaceChildren();
+  }
+
+  /**
+   * After a gap, ask the server for everything after `seq`.
+   * @param {Update} update
+   * @returns {"applied" | "stale" | "gap"}
+   */
+  apply(update) {
+    if (update.after > this.seq) return "gap";
+    if (update.seq < this.seq) return "stale";
+    if (update.dialogue !== this.#dialogue) {
+      this.#dialogue = update.dialogue;
+      this.lines = [];
+      this.#list.replaceChildren();
+    }
+    this.showUnsent([]);
+    for (const line of update.lines.filter((line) => line.seq > this.seq)) {
+      this.lines.push(line);
+      this.#add(line.speaker, line.text);
+    }
+    this.seq = update.seq;
+    return "applied";
+  }
+
+  /**
+   * @param {import("./outbox.js").Command[]} pending
+   * @param {string} speaker
+   */
+  showUnsent(pending, speaker = "user") {
+    for (const item of this.#list.querySelectorAll(".unsent")) item.remove();
+    for (const { id, text, dialogue } of pending) {
+      const arrived = this.lines.some((line) => line.message === id);
+      if (text && dialogue === this.#dialogue && !arrived) this.#add(`${speaker} unsent`, text);
+    }
+  }
+
+  /** Put the last line at the top, with whatever follows the conversation in view below it. */
+  revealLast() {
+    this.#list.lastElementChild?.scrollIntoView({ block: "start" });
+  }
+
+  /**
+   * @param {string} className
+   * @param {string} text
+   */
+  #add(className, text) {
+    this.#list.append(make("li", { className }, make("bdi", {}, text)));
+  }
+}
+
+export function scrollToEnd() {
+  byId("scroller").scrollTop = byId("scroller").scrollHeight;
+}
