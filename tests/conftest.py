@@ -1,0 +1,80 @@
+import os
+import shutil
+import tarfile
+from pathlib import Path
+
+# Set before numba is imported: compiled code checks its indices only in the tests.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+
+import pytest
+from hypothesis import settings
+
+import wozlab
+from tests.support import require
+from tests.support.server import RunningServer
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+CORPORA = Path(__file__).parents[2] / "shared" / "corpora"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"No test may skip in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A new restaurant study."""
+    wozlab.init(tmp_path / "study")
+    return tmp_path / "study"
+
+
+@pytest.fixture(scope="session")
+def demo_original(tmp_path_factory):
+    path = tmp_path_factory.mktemp("demo") / "study"
+    return path, wozlab.demo(path)
+
+
+@pytest.fixture
+def demo(demo_original, tmp_path):
+    """A copy of the demo's study, with its corpus, models and policy."""
+    return shutil.copytree(demo_original[0], tmp_path / "demo")
+
+
+@pytest.fixture
+def server(folder):
+    with RunningServer(folder) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    require(CORPORA.is_dir(), "put the corpora in ../shared/corpora, as docs/performance.md says")
+    return CORPORA
+
+
+@pytest.fixture(scope="session")
+def unpack(corpora, tmp_path_factory):
+    def unpack(name):
+        target = tmp_path_factory.mktemp(name)
+        with tarfile.open(corpora / f"{name}.tar.xz") as archive:
+            archive.extraction_filter = getattr(tarfile, "data_filter", None)
+            archive.extractall(target)
+        return target / name
+
+    return unpack
+
+
+@pytest.fixture(scope="session")
+def dstc2(unpack, corpora, tmp_path_factory):
+    """DSTC2, imported and fitted: the study's folder and both results."""
+    path = tmp_path_factory.mktemp("dstc2-study")
+    imported = wozlab.import_corpus(
+        path, unpack("dstc2"), "dstc", corpora / "cambridge_restaurants.csv"
+    )
+    return path, imported, wozlab.fit(path)

@@ -1,0 +1,90 @@
+import json
+
+import pytest
+
+import wozlab
+from tests.support.studies import write_dstc, write_study
+from woz_core.acts import format_acts, parse_acts
+from woz_core.corpus.collection import add_dialogues
+from woz_core.corpus.records import Dialogue, SystemTurn, Turn, UserTurn
+from woz_core.errors import WozlabError
+from woz_core.study.folder import Study
+
+
+def dialogue(name, source="live", text="hello", acts=None, split=None):
+    user = UserTurn(text, 0, acts, acts and "wizard") if text else None
+    turns = [Turn(SystemTurn("Hi.", (), "wizard", 0), user)]
+    return Dialogue(id=name, subject=name, source=source, split=split, turns=turns)
+
+
+def test_simulated_dialogues_count_only_until_a_real_subject_has_spoken(folder):
+    def counted(split=None):
+        return [d.id for d in wozlab.dialogues(folder, split)]
+
+    add_dialogues(Study(folder), [dialogue("sim", "simulated"), dialogue("silent", text=None)])
+    assert counted() == ["sim"]
+    add_dialogues(Study(folder), [dialogue("a"), dialogue("b", split="dev")])
+    assert (counted(), counted("train"), counted("dev")) == (["a", "b"], ["a"], ["b"])
+
+
+def test_export_redacts_what_is_personal_unless_asked_not_to(folder, tmp_path):
+    venue = Study(folder).domain.entities[0]["phone"]
+    text = f"I am ann@example.org, on +44 7700 900123.\u2028Is yours {venue}? Table for 12."
+    acts = parse_acts('confirm(phone="+44 7700 900123")')
+    add_dialogues(Study(folder), [dialogue("a", text=text, acts=acts)])
+    out = tmp_path / "out.jsonl"
+
+    def exported():
+        [line] = out.read_text("utf-8").splitlines()
+        return json.loads(line)["turns"][0]["user"]
+
+    assert wozlab.export(folder, out).redacted == 2
+    assert exported()["text"] == f"I am [email], on [phone].\u2028Is yours {venue}? Table for 12."
+    assert exported()["acts"][0]["value"] == "[phone]"
+    assert wozlab.export(folder, out, verbatim=True).redacted == 0
+    assert exported()["text"] == text
+
+
+@pytest.mark.parametrize("name", ["study.db", "study.db-wal", "study.yaml", "venues.csv", "."])
+def test_export_does_not_overwrite_the_study(folder, name):
+    with pytest.raises(WozlabError, match="another --out"):
+        wozlab.export(folder, folder / name)
+
+
+def test_a_dstc_corpus_becomes_a_study_and_a_second_import_adds_nothing(tmp_path):
+    source, folder = write_dstc(tmp_path / "dstc"), tmp_path / "study"
+    imported = wozlab.import_corpus(folder, source)
+    assert (imported.dialogues, imported.turns) == (2, 10)
+    assert wozlab.check(folder).slots == {"food": ["swedish", "thai"], "area": ["north"]}
+    first, second = wozlab.dialogues(folder)
+    assert (first.split, second.split, first.ratings) == ("train", "dev", {"understood": 5})
+    assert (first.task.constraints, first.task.fallback) == ({"food": "swedish"}, {"food": "thai"})
+    assert format_acts(first.turns[2].user.acts) == "inform(area=dontcare)"
+    assert first.turns[0].system.at == 1364913020500
+    assert wozlab.import_corpus(folder, source).dialogues == 0
+    assert wozlab.fit(folder).success == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "message"),
+    [
+        ("data/b/log.json", "{", r"log\.json: "),
+        ("data/b/log.json", "[" * 100_000, r"log\.json: "),
+        ("data/b/label.json", '{"turns": []}', "task-information"),
+        ("scripts/config/x_dev.flist", "missing", "No such file"),
+        ("scripts/config/x_dev.flist", "../../elsewhere", "line 1: name a folder inside"),
+    ],
+)
+def test_a_damaged_corpus_leaves_nothing_behind(tmp_path, path, text, message):
+    source = write_dstc(tmp_path / "dstc")
+    (source / path).write_text(text)
+    with pytest.raises(WozlabError, match=message):
+        wozlab.import_corpus(tmp_path / "study", source)
+    assert [path.name for path in tmp_path.iterdir()] == ["dstc"]
+
+
+def test_a_corpus_joins_a_study_only_if_it_is_about_the_same_entities(folder, tmp_path):
+    source = write_dstc(tmp_path / "dstc")
+    assert wozlab.import_corpus(write_study(tmp_path / "cafes"), source).dialogues == 2
+    with pytest.raises(WozlabError, match="not in the entity table"):
+        wozlab.import_corpus(folder, source)

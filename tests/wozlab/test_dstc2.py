@@ -1,0 +1,48 @@
+"""The whole offline loop on a real corpus."""
+
+import numpy as np
+import pytest
+
+import wozlab
+from tests.support.agents import assert_replays
+
+
+def test_it_imports_whole(dstc2):
+    folder, imported, fitted = dstc2
+    assert (imported.dialogues, imported.turns, imported.notes) == (2118, 15611, [])
+    assert (fitted.dialogues, fitted.turns) == (1612, 11677)
+    assert wozlab.check(folder).entities == 110
+
+
+def test_the_fitted_channel_mishears_as_the_recogniser_did(dstc2):
+    def figures(dialogues):
+        turns = [turn for dialogue in dialogues for turn in dialogue.user_turns]
+        wrong = np.array([set(turn.heard[0].acts) != set(turn.acts) for turn in turns])
+        absent = [all(set(h.acts) != set(turn.acts) for h in turn.heard) for turn in turns]
+        top = np.array([turn.heard[0].score for turn in turns])
+        return wrong.mean(), np.mean(absent), top[wrong].mean(), top[~wrong].mean()
+
+    simulated = [dialogue for dialogue, _ in wozlab.simulate(dstc2[0], dialogues=1500)]
+    assert figures(simulated) == pytest.approx(
+        figures(wozlab.dialogues(dstc2[0], "train")), abs=0.04
+    )
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_sarsa_earns_at_least_one_more_than_handcrafted(dstc2, seed):
+    wozlab.learn(dstc2[0], reward="standard", seed=seed)
+    result = wozlab.evaluate(dstc2[0], "sarsa", dialogues=20_000, reward="standard")
+    assert result.lead["handcrafted"].mean >= 1.0
+
+
+def test_the_agent_gives_the_simulators_own_acts(dstc2):
+    wozlab.learn(dstc2[0], dialogues=20_000, name="quick")
+    assert_replays(dstc2[0], "quick")
+
+
+def test_dstc3_with_its_own_many_valued_table_goes_through_the_loop(unpack, tmp_path):
+    imported = wozlab.import_corpus(tmp_path, unpack("dstc3_seed"))
+    assert (imported.dialogues, imported.turns, wozlab.check(tmp_path).entities) == (11, 109, 158)
+    wozlab.fit(tmp_path)
+    wozlab.learn(tmp_path, dialogues=50_000)
+    assert wozlab.evaluate(tmp_path, "sarsa").lead["handcrafted"].low > 0
