@@ -81,7 +81,11 @@ def _choose(
     for lane in range(len(beliefs)):
         kind, slot = _rules(beliefs[lane], index, limits)
         action = action_number(index, kind, slot)
-        chosen[lane] = action if mask[lane, action] else action_number(index, kinds.REPEAT, NONE)
+        if not mask[lane, action]:  # a wish that the rules overlook: take the last action allowed
+            action = mask.shape[1] - 2
+            while action > 0 and not mask[lane, action]:
+                action -= 1
+        chosen[lane] = action
 
 
 class Handcrafted:

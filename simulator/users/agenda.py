@@ -20,8 +20,8 @@ _PURSUING = {
     s.CORRECT: {"inform": 0.7, "reqalts+inform": 0.2, "negate+inform": 0.1},
     s.VERIFY: {"inform": 0.5, "confirm": 0.25, "check": 0.25},
     s.ANOTHER: {"reqalts": 1.0},
-    s.ASK: {"request": 1.0},
-    s.DONE: _LEAVING,
+    s.ASK: {"request": 0.97, "reqalts": 0.03},
+    s.DONE: _LEAVING | {"thankyou": 0.03, "reqalts": 0.02},
     s.REFUSED: _LEAVING,
 }
 _ANSWERING = {

@@ -61,9 +61,9 @@ def test_hanging_up_and_stalling_never_succeed(study, action):
     assert outcomes["reward"].max() < 0
 
 
-def test_always_offering_without_listening_scores_badly(study):
-    """With every turn misheard, the offers have little to do with the goal."""
-    world = assemble(study, error_rate=1, reward="standard").world
+def test_always_offering_scores_badly(study):
+    """It succeeds only where the user has nothing to ask."""
+    world = assemble(study, reward="standard").world
     assert evaluation.run(world, Always(study, "offer"), 2000, 0)["reward"].mean() < 0
 
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.studies import STUDY, small_study
-from woz_core.acts import Hypothesis, format_acts, parse_acts
+from woz_core.acts import SYSTEM_ACTS, Hypothesis, format_acts, parse_acts
 from woz_core.state import summary
 from woz_core.state.codec import Vocabulary
 from woz_core.state.live import DialogueState
@@ -105,9 +105,29 @@ def test_a_question_about_one_entity_is_not_answered_for_another(state):
 def test_masks_forbid_only_what_would_be_meaningless(state):
     always = {"request(food)", "request(area)", "repeat"}
     assert allowed(hear(state, "null()")) == always
-    assert allowed(hear(state, "inform(food=thai)")) == always | {"confirm(food)", "offer"}
+    assert allowed(hear(state, ("inform(food=thai)", 0.8))) == always | {"confirm(food)", "offer"}
+    assert allowed(hear(state, "inform(food=thai)")) == {"request(area)", "offer"}
+    do(state, "offer")
+    assert allowed(hear(state, "reqalts()")) == {"request(area)", "alternative"}
     assert "bye" in allowed(hear(state, ("bye()", 0.3)))
     assert allowed(hear(state, "bye()")) == {"bye"}
+
+
+turns = st.sampled_from(
+    ["null()", "hello()", "negate()", "affirm()", "reqalts()", "request(phone)", "request(name)"]
+    + ["inform(name=Alder)", "inform(name=Nobody)", "deny(food=thai)", "confirm(phone=1)"]
+    + [f"inform({s}={v})" for s in ("food", "area") for v in ("thai", "north", "dontcare")]
+)
+
+
+@settings(max_examples=300)
+@given(st.lists(st.tuples(turns, turns, st.sampled_from([1, 0.5]), st.integers(0, 99)), max_size=12))
+def test_some_action_is_always_allowed_and_makes_valid_acts(exchanges):
+    state = DialogueState(CAFES)
+    for one, other, score, pick in exchanges:
+        choices = sorted(allowed(hear(state, (f"{one}&{other}", score))))
+        do(state, choices[pick % len(choices)])
+        assert CAFES.domain.check(state.system_acts, SYSTEM_ACTS)
 
 
 def test_features_are_what_their_names_say(state):
@@ -117,7 +137,7 @@ def test_features_are_what_their_names_say(state):
         "searching, least sure value >= 0.5",
         "no fitting offer, values >= 1, open slots >= 1",
         "matches >= 2",
-        "reqalts >= 0.3",
+        "reqalts about a fitting offer < 0.05",
         "after request",
         "food: top >= 0.5",
         "food: least sure",

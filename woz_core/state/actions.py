@@ -30,7 +30,7 @@ SLOT_KINDS = ("request", "confirm", "select")
 GLOBAL_KINDS = ("offer", "alternative", "answer", "reqmore", "repeat", "bye")
 HEARD = 0.01  # under this, a value or a request was not heard at all
 LEAVING = 0.1  # the least sign of leaving that allows a goodbye
-GONE = 0.9  # past this, there is nobody left to say anything else to
+CLEAR = 0.9  # from here on, there is no doubt about what the user did
 
 
 def action_names(constraints: Sequence[str]) -> list[str]:
@@ -53,22 +53,27 @@ def top_request(belief: Belief, index: Index) -> float:
 
 @kernel
 def allow(belief: Belief, index: Index, mask: Array) -> None:
-    """Forbid what would be meaningless, and leave every judgement to the policy."""
-    present = belief.bye < GONE
+    """Forbid what would be meaningless, and leave every judgement to the policy.
+
+    It is meaningless to act on what was not heard at all, to ask about what is certain, to beg
+    pardon for a turn that was clear, and to go on as if a clear wish had not been spoken.
+    """
+    present = belief.bye < CLEAR
     known = by_name = belief.query[index.constraints] != NONE
     for slot in range(index.constraints):
         known |= belief.query[slot] != NONE
-        asking = present and not by_name
+        asking = present and not by_name and belief.p[slot, 0] < 1 - HEARD
         mask[action_number(index, ASK, slot)] = asking
         mask[action_number(index, CONFIRM, slot)] = asking and belief.p[slot, 0] >= HEARD
         mask[action_number(index, SELECT, slot)] = asking and belief.p[slot, 1] >= HEARD
-    requested = belief.offer != NONE and top_request(belief, index) >= HEARD
-    mask[action_number(index, OFFER, NONE)] = present and known
-    unwanted = belief.offer_fits and belief.reqalts >= HEARD
-    mask[action_number(index, ALTERNATIVE, NONE)] = present and known and unwanted
-    mask[action_number(index, ANSWER, NONE)] = present and requested
-    mask[action_number(index, REQMORE, NONE)] = present and (belief.offer != NONE or belief.refused)
-    mask[action_number(index, REPEAT, NONE)] = present
+    request = top_request(belief, index) if belief.offer != NONE else 0.0
+    another = belief.reqalts if belief.offer_fits and known else 0.0
+    served = (belief.offer_fits or belief.refused) and max(request, another) < CLEAR
+    mask[action_number(index, OFFER, NONE)] = present and known and another < CLEAR
+    mask[action_number(index, ALTERNATIVE, NONE)] = present and another >= HEARD
+    mask[action_number(index, ANSWER, NONE)] = present and request >= HEARD
+    mask[action_number(index, REQMORE, NONE)] = present and served
+    mask[action_number(index, REPEAT, NONE)] = present and belief.clarity < CLEAR
     mask[action_number(index, BYE, NONE)] = belief.bye >= LEAVING
 
 
@@ -107,9 +112,9 @@ def perform(belief: Belief, index: Index, action: int, system: CodedTurn) -> Non
         if entity == NONE:
             _refuse(belief, index, system)
         else:
-            # A question about one entity is not answered for another, unless the user named it.
-            same = belief.offer in (NONE, entity) or belief.query[slots] != NONE
-            _describe(belief, index, entity, True, PLAUSIBLE if same else 2.0, system)
+            # Questions asked before any offer, or along with a name, come answered with it.
+            answers = belief.offer == NONE or belief.query[slots] != NONE
+            _describe(belief, index, entity, True, PLAUSIBLE if answers else 2.0, system)
     else:
         act = coded.REQMORE if kind == REQMORE else coded.REPEAT
         add_act(system, coded.BYE if kind == BYE else act, NONE, NONE)

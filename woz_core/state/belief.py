@@ -29,6 +29,7 @@ class Belief(Record):
     # What was heard in the last turn, each as a probability.
     informed: Float
     silent: Float
+    clarity: Float  # the score of the best hypothesis that holds any act
     reqalts: Float
     bye: Float
     # The search that the belief stands for.
@@ -61,7 +62,7 @@ class Belief(Record):
 def reset(belief: Belief, index: Index) -> None:
     belief.turn = belief.offers = belief.repeats = belief.told = belief.matches = 0
     belief.informed = belief.silent = belief.reqalts = belief.bye = 0.0
-    belief.by_name = 0.0
+    belief.by_name = belief.clarity = 0.0
     belief.offer = belief.best = belief.fresh = belief.move = belief.move_slot = NONE
     belief.offer_fits = belief.refused = belief.searched = False
     for slot in range(index.constraints + 1):

@@ -98,7 +98,7 @@ def _weaken(belief: Belief, slot: int, value: int, score: float) -> None:
 @kernel
 def _track_intentions(belief: Belief, index: Index, heard: CodedTurn) -> None:
     """The requested slots, whether the search is by name, and the last turn's kinds of act."""
-    informed = reqalts = bye = spoken = named = elsewhere = 0.0
+    informed = reqalts = bye = spoken = named = elsewhere = belief.clarity = 0.0
     types, names, requests, requested = 0, False, 0, 0
     for n in range(heard.length):
         act = heard.acts[n]
@@ -114,6 +114,7 @@ def _track_intentions(belief: Belief, index: Index, heard: CodedTurn) -> None:
         no = types & ~(1 << coded.THANKYOU) == 1 << coded.NEGATE
         rejects = has(types, coded.REQALTS) | no & (beliefs.OFFER <= belief.move < beliefs.ANSWER)
         spoken += act.score
+        belief.clarity = max(belief.clarity, act.score)
         informed += act.score * has(types, coded.INFORM)
         reqalts += act.score * rejects
         bye += act.score * (has(types, coded.BYE) | no & (belief.move == beliefs.REQMORE))
