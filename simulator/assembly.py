@@ -11,7 +11,6 @@ from simulator.goals import prior_goals
 from simulator.model import Model, load_model
 from simulator.reward import STANDARD, Reward
 from simulator.users.agenda import agenda_user
-from woz_core.corpus.collection import load_corpus
 from woz_core.errors import WozlabError, require_choice, require_range
 from woz_core.state.codec import Vocabulary
 from woz_core.study.folder import Study
@@ -51,7 +50,7 @@ def assemble(
     vocabulary = Vocabulary(study.domain)
     index = vocabulary.index
     model = load_model(study.model, vocabulary) if study.model.exists() else None
-    if model is None and user != "agenda" and (user or load_corpus(study)):
+    if model is None and user != "agenda" and (user or _has_corpus(study)):
         raise WozlabError(
             f"{study.model}: no fitted simulator yet. Run `wozlab fit {study.folder}`, or pass "
             "--user agenda to do without the corpus."
@@ -77,6 +76,12 @@ def assemble(
         why_standard=why_standard,
     )
     return Simulator(world, setup, vocabulary)
+
+
+def _has_corpus(study: Study) -> bool:
+    from woz_core.corpus.collection import load_corpus  # brings in SQLAlchemy, which takes 0.2 s
+
+    return bool(load_corpus(study, "train"))
 
 
 def _choose_reward(

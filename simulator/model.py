@@ -25,6 +25,7 @@ from woz_core.limits import MAX_ACTS
 from woz_core.state import coded
 from woz_core.state.codec import Vocabulary
 from woz_core.state.index import Index
+from woz_core.study.folder import Study
 
 KIND = "simulator"
 Tables = TypeVar("Tables", GoalModel, UserModel)
@@ -54,11 +55,20 @@ class Model(NamedTuple):
     errors: ErrorModel | None
 
 
-def fit_model(
-    dialogues: Sequence[Dialogue], vocabulary: Vocabulary, question: str | None, seed: int
-) -> Model:
-    """`question` is the id of the rating that the reward model should predict."""
-    evidence = replay(dialogues, vocabulary)
+def fit_model(study: Study, dialogues: Sequence[Dialogue], seed: int) -> Model:
+    """A dialogue is judged against the table that it ran on, unless the slots have changed since."""
+    from woz_core.corpus.collection import studies_as_run  # only fitting needs SQLAlchemy
+
+    vocabulary = Vocabulary(study.domain)
+    earlier = {
+        version: Vocabulary(as_run.domain)
+        for version, as_run in studies_as_run(study, dialogues).items()
+        if as_run.domain.slots == study.domain.slots
+    }
+    evidence = replay(
+        dialogues, [earlier.get(d.study_version or "", vocabulary) for d in dialogues]
+    )
+    question = study.file.rating[0].id if study.file.rating else None
     goals, goals_from_data = fit_goals(evidence.goals, vocabulary.index)
     user, user_from_data = fit_user(evidence.turns)
     fitted = fit_errors(evidence.transmissions, vocabulary.index, np.random.default_rng(seed))
@@ -86,7 +96,7 @@ def fit_model(
     return Model(summary, goals, user, errors)
 
 
-def save_model(path: Path, model: Model, vocabulary: Vocabulary) -> None:
+def save_model(study: Study, model: Model) -> None:
     stored = {f"goals.{name}": table for name, table in model.goals._asdict().items()}
     stored |= {f"user.{name}": table for name, table in model.user._asdict().items()}
     if errors := model.errors:
@@ -100,7 +110,7 @@ def save_model(path: Path, model: Model, vocabulary: Vocabulary) -> None:
             "errors.starts": errors.bank.starts,
         }
     header = {"names": _NAMES, "summary": msgspec.to_builtins(model.summary)}
-    arrays.save(path, KIND, vocabulary.domain, header, stored)
+    arrays.save(study.model, KIND, study.domain, header, stored)
 
 
 def load_model(path: Path, vocabulary: Vocabulary) -> Model:

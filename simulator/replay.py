@@ -29,10 +29,11 @@ class Evidence:
     successes: list[bool] = field(default_factory=list)
 
 
-def replay(dialogues: Sequence[Dialogue], vocabulary: Vocabulary) -> Evidence:
+def replay(dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary]) -> Evidence:
+    """Each dialogue comes with the table that it ran on. All must have the same slots."""
     evidence = Evidence()
     user, scratch = User.one(), CodedTurn.one()
-    for number, dialogue in enumerate(dialogues):
+    for number, (dialogue, vocabulary) in enumerate(zip(dialogues, vocabularies, strict=True)):
         codec = Codec(vocabulary)
         user.goal = goal = as_goal(dialogue.task or Task({}), vocabulary, codec)
         if dialogue.task:
@@ -67,7 +68,9 @@ def _observe(
     if reading and reading.exact and turn.user.heard is not None:
         nbest = sorted(turn.user.heard, key=lambda hypothesis: -hypothesis.score)
         heard = [(codec.user_rows(hypothesis.acts), hypothesis.score) for hypothesis in nbest]
-        evidence.transmissions.append(Transmission(dialogue, before.asked, reading, heard))
+        evidence.transmissions.append(
+            Transmission(dialogue, before.asked, reading, heard, vocabulary.held)
+        )
     wants = user.wants
     strays = any(
         kind == coded.INFORM and 0 <= slot < index.constraints and value != wants[slot]

@@ -54,7 +54,7 @@ def server(folder):
 
 @pytest.fixture(scope="session")
 def corpora():
-    require(CORPORA.is_dir(), "put the corpora in ../shared/corpora, as docs/performance.md says")
+    require(CORPORA.is_dir(), "put the corpora that docs/development.md lists in ../shared/corpora")
     return CORPORA
 
 

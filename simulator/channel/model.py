@@ -28,6 +28,7 @@ class Transmission(NamedTuple):
     asked: int
     said: Reading
     heard: list[tuple[list[Row], float]]  # best first
+    held: frozenset[int]  # the values that some entity has
 
     @property
     def wrong(self) -> bool:
@@ -90,14 +91,13 @@ def fit_errors(
     error = np.ascontiguousarray(fitted.table[..., 1])
     frequency = np.zeros(error.shape)
     np.add.at(frequency, (move, topic), 1 / len(turns))
-    held = set(np.flatnonzero(np.diff(index.start)).tolist())
     groups: dict[tuple[int, ...], list[Pattern]] = defaultdict(list)
     for n in rng.permutation(len(turns)).tolist():
         turn = turns[n]
         dontcare = topic[n] == patterns.DONTCARE_TOPIC
         group = groups[turn.said.move, turn.said.size, int(dontcare), int(wrong[n])]
         if len(group) < KEPT:
-            group.append(_pattern(turn, held))
+            group.append(_pattern(turn))
     spread = _fit_spread(error[move, topic], wrong, dialogue)
     return ErrorModel(error, frequency, spread, make_bank(groups)), fitted.from_data
 
@@ -113,7 +113,7 @@ def _fit_spread(error: Array, wrong: Array, dialogue: Array) -> float:
     return max((step / 20 for step in range(20)), key=log_likelihood)
 
 
-def _pattern(turn: Transmission, held: set[int]) -> Pattern:
+def _pattern(turn: Transmission) -> Pattern:
     own = {slot: (n, value) for n, (_, slot, value) in enumerate(turn.said.rows) if slot != NONE}
     wrong_values: dict[int, int] = {}
     pattern: Pattern = []
@@ -122,7 +122,7 @@ def _pattern(turn: Transmission, held: set[int]) -> Pattern:
             if value != NONE and slot in own and value == own[slot][1]:
                 value = patterns.SAME
             elif value >= 0:
-                value = 2 * wrong_values.setdefault(value, len(wrong_values)) + (value in held)
+                value = 2 * wrong_values.setdefault(value, len(wrong_values)) + (value in turn.held)
             if slot in own:
                 slot = patterns.OWN - own[slot][0]
             elif value == ANY and slot in (turn.asked, NONE):

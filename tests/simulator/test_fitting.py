@@ -113,3 +113,10 @@ def test_a_damaged_model_never_reaches_compiled_code(demo, name, damage):
     np.savez(path, **arrays | {name: damage(arrays[name])})
     with pytest.raises(WozlabError, match=r"simulator\.npz: damaged"):
         wozlab.evaluate(demo)
+
+
+def test_editing_the_table_does_not_change_what_earlier_dialogues_achieved(demo):
+    before = wozlab.fit(demo)
+    table = demo / "venues.csv"
+    table.write_text(table.read_text().replace("The ", "Renamed ").replace("italian", "pizza"))
+    assert wozlab.fit(demo) == before

@@ -121,7 +121,9 @@ turns = st.sampled_from(
 
 
 @settings(max_examples=300)
-@given(st.lists(st.tuples(turns, turns, st.sampled_from([1, 0.5]), st.integers(0, 99)), max_size=12))
+@given(
+    st.lists(st.tuples(turns, turns, st.sampled_from([1, 0.5]), st.integers(0, 99)), max_size=12)
+)
 def test_some_action_is_always_allowed_and_makes_valid_acts(exchanges):
     state = DialogueState(CAFES)
     for one, other, score, pick in exchanges:

@@ -39,9 +39,9 @@ def test_the_migrations_build_todays_schema(tmp_path):
 def test_a_write_is_all_or_nothing_and_a_message_is_stored_once(store):
     twice = [Event("s", seq, 0, SubjectSpoke("hello"), "message-1") for seq in (1, 2)]
     with pytest.raises(StoreError):
-        store.append([SESSION], twice)
+        store.append([SESSION, *twice])
     assert list(store.logs()) == []
-    store.append([SESSION], twice[:1])
+    store.append([SESSION, twice[0]])
     assert list(store.logs()) == [(SESSION, twice[:1])]
     assert store.version(SOURCE.version) == SOURCE
 
@@ -84,10 +84,9 @@ dialogues = st.builds(
 
 @given(dialogues)
 def test_any_dialogue_comes_back_from_the_store_as_it_went_in(tmp_path_factory, dialogue):
-    session, log = as_log(dialogue, SOURCE.version)
     with EventStore(tmp_path_factory.mktemp("store") / "study.db") as store:
         store.keep_version(SOURCE)
-        store.append([session], log)
+        store.append(as_log(dialogue, SOURCE.version))
         [stored] = store.logs()
     assert Replay(*stored).dialogues == [dialogue]
 

@@ -128,12 +128,12 @@ def test_nothing_is_acknowledged_that_was_not_stored(pair, folder):
     message = {"id": "message-1", "kind": "say", "dialogue": 1, "text": "keep me"}
     with closing(sqlite3.connect(folder / "study.db", isolation_level=None)) as database:
         database.execute(
-            "CREATE TRIGGER full BEFORE INSERT ON events BEGIN SELECT RAISE(ABORT, 'disk full'); END"
+            "CREATE TRIGGER t BEFORE INSERT ON events BEGIN SELECT RAISE(ABORT, 'disk full'); END"
         )
         assert subject.ask("send", message) == {"retry": True}
         assert len(wizard.ask("sync")["lines"]) == 1
         assert any("disk full" in frame for frame in wizard.frames)
-        database.execute("DROP TRIGGER full")
+        database.execute("DROP TRIGGER t")
     assert "seq" in subject.ask("send", message)
 
 

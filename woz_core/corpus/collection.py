@@ -1,6 +1,7 @@
 """A study's corpus: adding dialogues to it, and the one filter that says which count."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from woz_core.corpus.records import Dialogue
 from woz_core.corpus.replay import Replay, as_log
@@ -13,9 +14,9 @@ def add_dialogues(study: Study, dialogues: Sequence[Dialogue]) -> list[Dialogue]
     with EventStore(study.database) as store:
         known = store.session_ids()
         new = list({d.id: d for d in dialogues if d.id not in known and d.turns}.values())
-        logs = [as_log(dialogue, study.source.version) for dialogue in new]
+        logs = (as_log(dialogue, study.source.version) for dialogue in new)
         store.keep_version(study.source)
-        store.append([session for session, _ in logs], [e for _, log in logs for e in log])
+        store.append(chain.from_iterable(logs))
     return new
 
 
@@ -35,3 +36,10 @@ def load_corpus(study: Study, split: str | None = None) -> list[Dialogue]:
     spoken = [d for replay in replays for d in replay.dialogues if d.user_turns]
     counted = [d for d in spoken if d.source != "simulated"] or spoken
     return [d for d in counted if split in (None, d.split or "train")]
+
+
+def studies_as_run(study: Study, dialogues: Sequence[Dialogue]) -> dict[str, Study]:
+    """The earlier versions of the study that some of these dialogues ran under."""
+    versions = {d.study_version for d in dialogues if d.study_version} - {study.source.version}
+    with EventStore(study.database) as store:
+        return {version: Study(study.folder, store.version(version)) for version in versions}

@@ -86,8 +86,8 @@ class Replay:
             user.heard, user.heard_origin = label.hypotheses, label.origin
 
 
-def as_log(dialogue: Dialogue, study_version: str) -> tuple[Session, list[Event]]:
-    """The session and events whose replay gives this dialogue."""
+def as_log(dialogue: Dialogue, study_version: str) -> list[Session | Event]:
+    """The session, and then the events, whose replay gives this dialogue."""
     first = next(side for turn in dialogue.turns for side in (turn.system, turn.user) if side)
     session = Session(
         dialogue.id, dialogue.subject, dialogue.source, study_version, first.at, dialogue.split
@@ -109,7 +109,7 @@ def as_log(dialogue: Dialogue, study_version: str) -> tuple[Session, list[Event]
         add(events[-1].at, DialogueEnded(dialogue.ended_by))
     if dialogue.ratings or dialogue.reported_success is not None:
         add(events[-1].at, Rated(dialogue.ratings, dialogue.reported_success))
-    return session, events
+    return [session, *events]
 
 
 def _labels(user: UserTurn, target: int) -> Iterator[Labelled]:

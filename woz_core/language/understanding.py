@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from woz_core.acts import DONTCARE, NAME, THIS, USER_ACTS, Act, Takes, resolve_this
 from woz_core.study.domain import Domain
 from woz_core.study.schema import StudyFile
+from woz_core.study.table import fold
 
 CUE_KINDS = (*(act for act, takes in USER_ACTS.takes.items() if takes is Takes.NOTHING), DONTCARE)
 _ENGLISH_CUES = {
@@ -25,7 +26,7 @@ Words = tuple[str, ...]
 
 
 def _words(text: str) -> Words:
-    return tuple(re.findall(r"\w+", re.sub("['\u2019]", "", text.casefold())))
+    return tuple(re.findall(r"\w+", re.sub("['\u2019]", "", fold(text))))
 
 
 class Spotter:

@@ -38,6 +38,7 @@ class Vocabulary:
             pairs += [(value, row) for row, own in enumerate(values) for value in own]
         for row, name in enumerate(cells[:, -1].tolist()):
             self.named.setdefault(name, []).append(row)
+        self.held = frozenset(value for value, _ in pairs)
         first = np.array([0, *accumulate(len(domain.values[s]) for s in domain.searchable)])
         self.index = build_index(len(domain.slots), first, cells, np.array(pairs, np.int64))
 

@@ -2,21 +2,23 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Self
 
 import msgspec
 import sqlalchemy as sa
 from filelock import FileLock
+from msgspec.structs import asdict
 
 from woz_core.errors import WozlabError
 from woz_core.store import tables
 from woz_core.store.events import AnyBody, Event, Session
 from woz_core.study.folder import StudySource
 
+BATCH = 5000  # rows prepared at a time
 _decode_body = msgspec.json.Decoder(AnyBody).decode
 _encode = msgspec.json.Encoder().encode
 
@@ -66,23 +68,20 @@ class EventStore:
             row = connection.execute(query).one()
         return StudySource(row.study, row.entities)
 
-    def append(self, sessions: Sequence[Session], events: Sequence[Event]) -> None:
-        """Add new sessions and events in one transaction."""
-        rows = [
-            {
-                "session": event.session,
-                "seq": event.seq,
-                "at": event.at,
-                "body": _encode(event.body).decode(),
-                "message": event.message,
-            }
-            for event in events
-        ]
+    def append(self, entries: Iterable[Session | Event]) -> None:
+        """Add sessions and events in one transaction. A session comes before its events."""
+        entries = iter(entries)
         with self._writing() as connection:
-            if sessions:
-                connection.execute(tables.sessions.insert(), msgspec.to_builtins(list(sessions)))
-            if rows:
-                connection.execute(tables.events.insert(), rows)
+            while batch := list(islice(entries, BATCH)):
+                sessions = [asdict(entry) for entry in batch if isinstance(entry, Session)]
+                events = [
+                    asdict(entry) | {"body": _encode(entry.body).decode()}
+                    for entry in batch
+                    if isinstance(entry, Event)
+                ]
+                for table, rows in ((tables.sessions, sessions), (tables.events, events)):
+                    if rows:
+                        connection.execute(table.insert(), rows)
 
     def session_ids(self) -> set[str]:
         with self._reading() as connection:

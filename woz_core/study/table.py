@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -18,7 +19,7 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """What two spellings of one column name or value have in common."""
-    return tidy(text).casefold()
+    return tidy(unicodedata.normalize("NFKC", text)).casefold()
 
 
 def find_header(source: str, text: str, columns: Sequence[str]) -> tuple[str, int, list[str]]:

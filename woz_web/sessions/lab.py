@@ -36,7 +36,7 @@ class Lab:
     def admit(self) -> LiveSession:
         name = secrets.token_hex(6)
         record = Session(name, f"subject-{name}", "live", self.edition.study.source.version, now())
-        self._writer.commit([record], [])
+        self._writer.commit([record])
         self.sessions[name] = LiveSession(record, self.edition)
         return self.sessions[name]
 
@@ -55,7 +55,7 @@ class Lab:
                     for n, body in enumerate(session.decide(command, self._rng))
                 ]
                 if log:
-                    self._writer.commit([], log)
+                    self._writer.commit(log)
                     session.apply(log)
             return session.stored.get(command.id, session.seq)
 

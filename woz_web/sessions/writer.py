@@ -16,15 +16,13 @@ class Writer:
     def __init__(self, store: EventStore) -> None:
         self._store = store
         self._thread = ThreadPool(1)
-        self._sessions: list[Session] = []
-        self._events: list[Event] = []
+        self._waiting: list[Session | Event] = []
         self._outcome: AsyncResult[Exception | None] = AsyncResult()
         self._flushing: gevent.Greenlet[[], None] | None = None
 
-    def commit(self, sessions: Sequence[Session], events: Sequence[Event]) -> None:
+    def commit(self, entries: Sequence[Session | Event]) -> None:
         """Return once these are on disk, or raise if they are not."""
-        self._sessions += sessions
-        self._events += events
+        self._waiting += entries
         if not self._flushing:
             self._flushing = gevent.spawn(self._flush)
         if failure := self._outcome.get():
@@ -36,14 +34,14 @@ class Writer:
         self._thread.kill()
 
     def _flush(self) -> None:
-        while self._sessions or self._events:
-            batch, outcome = (self._sessions, self._events), self._outcome
-            self._sessions, self._events, self._outcome = [], [], AsyncResult()
-            outcome.set(self._thread.apply(self._append, batch))
+        while self._waiting:
+            batch, outcome = self._waiting, self._outcome
+            self._waiting, self._outcome = [], AsyncResult()
+            outcome.set(self._thread.apply(self._append, (batch,)))
 
-    def _append(self, sessions: list[Session], events: list[Event]) -> Exception | None:
+    def _append(self, batch: list[Session | Event]) -> Exception | None:
         try:
-            self._store.append(sessions, events)
+            self._store.append(batch)
         except Exception as failure:  # handed to everyone in the batch, who raise it
             return failure
         return None

@@ -7,7 +7,6 @@ from simulator.model import FitSummary, fit_model, save_model
 from woz_core.corpus.collection import load_corpus
 from woz_core.errors import WozlabError, require_range, require_seed
 from woz_core.limits import MAX_DIALOGUES
-from woz_core.state.codec import Vocabulary
 from woz_core.study.folder import Folder, Study
 
 
@@ -25,9 +24,7 @@ def fit(folder: Folder, limit: int | None = None, seed: int = 0) -> FitSummary:
         require_range("limit", limit, 1, MAX_DIALOGUES)
         chosen = np.random.default_rng(seed).permutation(len(corpus))[:limit]
         corpus = [corpus[number] for number in sorted(chosen)]
-    vocabulary = Vocabulary(study.domain)
-    question = study.file.rating[0].id if study.file.rating else None
     with threadpool_limits(1):  # the matrices are small: more threads would only spin
-        model = fit_model(corpus, vocabulary, question, seed)
-    save_model(study.model, model, vocabulary)
+        model = fit_model(study, corpus, seed)
+    save_model(study, model)
     return model.summary

@@ -1,5 +1,6 @@
 """The command line: a thin skin on the functions of `wozlab`."""
 
+import io
 import sys
 
 from woz_core.errors import WozlabError
@@ -7,6 +8,8 @@ from wozlab.cli.commands import app
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="wozlab")
     except WozlabError as error:

@@ -1,0 +1,44 @@
+"""Prints the tables of docs/performance.md."""
+
+import argparse
+import tarfile
+import tempfile
+from pathlib import Path
+
+import wozlab
+from benchmarks import pipeline, policies, throughput
+
+PARTS = ("policies", "throughput", "commands")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("--only", choices=PARTS)
+    parser.add_argument("--no-peer", action="store_true", help="do not install or run mushroom-rl")
+    parser.add_argument(
+        "--corpora", type=Path, default=Path(__file__).parents[2] / "shared/corpora"
+    )
+    options = parser.parse_args()
+    archive, entities = (
+        options.corpora / "dstc2.tar.xz",
+        options.corpora / "cambridge_restaurants.csv",
+    )
+    if not (archive.exists() and entities.exists()):
+        parser.error(f"{options.corpora} must hold {archive.name} and {entities.name}")
+    with tempfile.TemporaryDirectory() as name, tarfile.open(archive) as packed:
+        scratch = Path(name)
+        packed.extractall(scratch, filter="data")
+        study, source = scratch / "study", scratch / "dstc2"
+        wozlab.import_corpus(study, source, "dstc", entities)
+        wozlab.fit(study)
+        wozlab.evaluate(study, dialogues=2)  # fills the compile cache
+        if options.only in (None, "policies"):
+            policies.measure(study)
+        if options.only in (None, "throughput"):
+            throughput.measure(study, not options.no_peer)
+        if options.only in (None, "commands"):
+            pipeline.measure(scratch, source, entities)
+
+
+if __name__ == "__main__":
+    main()

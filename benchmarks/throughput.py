@@ -1,0 +1,89 @@
+"""Turns per CPU second, beside mushroom-rl, and the time that `Agent` takes for one turn."""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+import wozlab
+from benchmarks.measuring import print_table
+from learning import evaluation
+from learning.library import load_policy
+from simulator.assembly import assemble
+from woz_core.acts import format_acts
+from woz_core.study.folder import Study
+
+REPEATS = 3
+EVALUATED = 200_000
+PEER_STEPS = 60_000
+PEERS = Path(__file__).with_name(".peers")
+# mushroom-rl pins a CUDA build of torch and an old numpy. Its linear SARSA needs neither pin.
+PEER_NEEDS = "torch==2.13.0 numpy scipy scikit-learn matplotlib joblib tqdm pygame"
+PEER_INSTALLS = (
+    [*PEER_NEEDS.split(), "opencv-python-headless"],
+    ["--no-deps", "mushroom-rl==1.10.2"],
+)
+
+
+def peer_rate() -> float:
+    python = PEERS / "bin" / "python"
+    if not (PEERS / "ready").exists():
+        subprocess.run([sys.executable, "-m", "venv", PEERS], check=True)
+        for packages in PEER_INSTALLS:
+            subprocess.run([python, "-m", "pip", "install", "-q", *packages], check=True)
+        (PEERS / "ready").touch()
+    script = Path(__file__).with_name("mushroom_peer.py")
+    return float(subprocess.check_output([python, script, str(PEER_STEPS)]).split()[-1])
+
+
+def rate(work: Callable[[], float]) -> float:
+    """`work` returns how many turns it ran. The clock includes its loading of the study."""
+    start = time.process_time()
+    return work() / (time.process_time() - start)
+
+
+def measure(study: Path, with_peer: bool) -> None:
+    def train() -> float:
+        return wozlab.learn(study, reward="standard").turns
+
+    def evaluate() -> float:
+        result = wozlab.evaluate(study, "sarsa", dialogues=EVALUATED, reward="standard")
+        return EVALUATED * sum(score.turns.mean for score in result.policies.values())
+
+    def evaluate_sarsa() -> float:
+        world = assemble(Study(study), reward="standard").world
+        policy = load_policy(Study(study), world.entities, "sarsa", np.random.default_rng(0))
+        return float(evaluation.run(world, policy, EVALUATED, 0)["turns"].sum())
+
+    works: dict[str, Callable[[], float]] = {
+        "wozlab: SARSA(λ) training": lambda: rate(train),
+        "wozlab: evaluating `sarsa` and both baselines": lambda: rate(evaluate),
+        "wozlab: evaluating `sarsa` alone": lambda: rate(evaluate_sarsa),
+    }
+    if with_peer:
+        works["mushroom-rl: linear SARSA(λ) on a 10 by 10 grid"] = peer_rate
+    train(), evaluate()  # loads the compiled code
+    rounds = [[work() for work in works.values()] for _ in range(REPEATS)]
+    rates = [statistics.median(column) for column in zip(*rounds, strict=True)]
+    rows = [
+        [name, f"{round(speed, -2):,.0f}", f"{speed / rates[-1]:.0f}" if with_peer else "not run"]
+        for name, speed in zip(works, rates, strict=True)
+    ]
+    print_table("Throughput", ["What", "Turns per CPU second", "Times the peer"], rows)
+    print(f"`Agent.hear` takes {_agent_seconds(study) * 1000:.2f} ms (median).\n")
+
+
+def _agent_seconds(study: Path) -> float:
+    agent, times = wozlab.Agent(study), []
+    for dialogue, _ in wozlab.simulate(study, "sarsa", dialogues=300):
+        agent.start()
+        for turn in dialogue.user_turns:
+            nbest = [(format_acts(h.acts), h.score) for h in turn.heard or ()]
+            start = time.perf_counter()
+            agent.hear(nbest)
+            times.append(time.perf_counter() - start)
+    return statistics.median(times)
