@@ -56,7 +56,7 @@ class Model(NamedTuple):
 
 
 def fit_model(study: Study, dialogues: Sequence[Dialogue], seed: int) -> Model:
-    """A dialogue is judged against the table that it ran on, unless the slots have changed since."""
+    """A dialogue is judged against the table that it ran on, unless the slots have changed."""
     from woz_core.corpus.collection import studies_as_run  # only fitting needs SQLAlchemy
 
     vocabulary = Vocabulary(study.domain)
