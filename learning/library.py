@@ -55,6 +55,8 @@ def save_policy(study: Study, name: str, q: LinearQ, details: Mapping[str, objec
 
 def load_policy(study: Study, index: Index, name: str, rng: np.random.Generator) -> Policy:
     """`name` means its latest version, and `name@2` its second."""
+    if not isinstance(name, str):
+        raise WozlabError("Give a policy by its name, such as 'sarsa'.")
     if name in BUILT_IN:
         return BUILT_IN[name](index, rng)
     base, at, number = name.partition("@")

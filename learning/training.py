@@ -13,8 +13,6 @@ from learning.rollout import rollout
 from learning.sarsa import Sarsa
 from simulator.environment import Environment, World
 from woz_core.compiled import Array
-from woz_core.errors import require_range, require_seed
-from woz_core.limits import MAX_DIALOGUES
 from woz_core.state.summary import layout
 
 LANES = 1024
@@ -34,13 +32,6 @@ class Settings:
     gamma: float = 1.0
     lambda_: float = 0.7
     epsilon: float = 0.5
-
-    def __post_init__(self) -> None:
-        for name in ("gamma", "lambda_", "epsilon"):
-            require_range(name.rstrip("_"), getattr(self, name), 0, 1)
-        if self.dialogues is not None:
-            require_range("dialogues", self.dialogues, 1, MAX_DIALOGUES)
-        require_seed(self.seed)
 
 
 class Trained(NamedTuple):

@@ -9,10 +9,10 @@ from learning.policy import Policy
 from simulator.assembly import Simulator
 from simulator.environment import Environment, Lane
 from simulator.goals import as_task
-from woz_core.acts import Act, offered_name
+from woz_core.acts import Act
 from woz_core.corpus.records import Dialogue, SystemTurn, Turn, UserTurn
 from woz_core.language.generation import Generator
-from woz_core.state.codec import Codec
+from woz_core.state.codec import Codec, offered_row
 
 
 def transcribe(
@@ -33,9 +33,10 @@ def transcribe(
         turns: list[Turn] = []
         current = None
         while True:
-            acts = codec.read_system(run.system)
-            turns.append(Turn(SystemTurn(generator.say(acts, current), acts, "simulator", 0)))
-            current = offered_name(acts, current)
+            acts, row = codec.read_system(run.system), offered_row(run.system)
+            text = generator.say(acts, known=row == current)
+            turns.append(Turn(SystemTurn(text, acts, "simulator", 0, row)))
+            current = current if row is None else row
             if acts != (Act("bye"),):
                 said, heard = codec.read_heard(run.said)[0].acts, codec.read_heard(run.heard)
                 turns[-1].user = UserTurn("", 0, said, "simulator", None, heard, "simulator")

@@ -11,7 +11,7 @@ from simulator.goals import prior_goals
 from simulator.model import Model, load_model
 from simulator.reward import STANDARD, Reward
 from simulator.users.agenda import agenda_user
-from woz_core.errors import WozlabError, require_choice, require_range
+from woz_core.errors import WozlabError, require_choice, require_number
 from woz_core.state.codec import Vocabulary
 from woz_core.study.folder import Study
 
@@ -46,7 +46,8 @@ def assemble(
     """Where a choice is None, take the fitted model if the study has a usable one."""
     require_choice("user model", user or "fitted", USERS)
     require_choice("reward", reward or "fitted", REWARDS)
-    require_range("the error rate", error_rate or 0, 0, 1)
+    if error_rate is not None:
+        error_rate = require_number("the error rate", error_rate, 0, 1)
     vocabulary = Vocabulary(study.domain)
     index = vocabulary.index
     model = load_model(study.model, vocabulary) if study.model.exists() else None

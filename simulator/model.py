@@ -21,11 +21,12 @@ from simulator.users.state import NEEDS, PROMPTS
 from woz_core import arrays
 from woz_core.compiled import Array
 from woz_core.corpus.records import Dialogue
+from woz_core.errors import WozlabError
 from woz_core.limits import MAX_ACTS
 from woz_core.state import coded
 from woz_core.state.codec import Vocabulary
 from woz_core.state.index import Index
-from woz_core.study.folder import Study
+from woz_core.study.folder import STUDY_FILE, Study
 
 KIND = "simulator"
 Tables = TypeVar("Tables", GoalModel, UserModel)
@@ -60,11 +61,11 @@ def fit_model(study: Study, dialogues: Sequence[Dialogue], seed: int) -> Model:
     from woz_core.corpus.collection import studies_as_run  # only fitting needs SQLAlchemy
 
     vocabulary = Vocabulary(study.domain)
-    earlier = {
-        version: Vocabulary(as_run.domain)
-        for version, as_run in studies_as_run(study, dialogues).items()
-        if as_run.domain.slots == study.domain.slots
-    }
+    earlier = {}
+    for version, as_run in studies_as_run(study, dialogues).items():
+        _require_slots(study, set(as_run.domain.slots) - set(study.domain.slots), dialogues)
+        if as_run.domain.slots == study.domain.slots:
+            earlier[version] = Vocabulary(as_run.domain)
     evidence = replay(
         dialogues, [earlier.get(d.study_version or "", vocabulary) for d in dialogues]
     )
@@ -94,6 +95,16 @@ def fit_model(study: Study, dialogues: Sequence[Dialogue], seed: int) -> Model:
         reward=fit_reward(question, rated) if question else None,
     )
     return Model(summary, goals, user, errors)
+
+
+def _require_slots(study: Study, removed: set[str], dialogues: Sequence[Dialogue]) -> None:
+    """Without a slot that tasks were set on, their goals and successes would be fitted wrongly."""
+    for slot in sorted(removed):
+        if count := sum(slot in (*d.task.constraints, *d.task.wanted) for d in dialogues if d.task):
+            raise WozlabError(
+                f"{study.folder / STUDY_FILE}: the tasks of {count:,} dialogues use the slot "
+                f"'{slot}', which is gone. Put it back. To reword a slot, change its label."
+            )
 
 
 def save_model(study: Study, model: Model) -> None:

@@ -133,6 +133,5 @@ def resolve_this(acts: Iterable[Act], system: Sequence[Act]) -> tuple[Act, ...]:
     )
 
 
-def offered_name(acts: Iterable[Act], current: str | None = None) -> str | None:
-    """The entity under discussion after these system acts, given the one before them."""
-    return next((act.value for act in acts if act.type == "offer"), current)
+def offered_name(acts: Iterable[Act]) -> str | None:
+    return next((act.value for act in acts if act.type == "offer"), None)

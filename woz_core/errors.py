@@ -1,6 +1,7 @@
 """The one exception that stands for a user's mistake."""
 
 from collections.abc import Iterable
+from numbers import Real
 
 
 class WozlabError(Exception):
@@ -13,7 +14,7 @@ def suggest(word: str, known: Iterable[str]) -> str:
 
     choices = list(known)
     best = process.extractOne(
-        word, choices, scorer=fuzz.ratio, processor=str.casefold, score_cutoff=70
+        str(word), choices, scorer=fuzz.ratio, processor=str.casefold, score_cutoff=70
     )
     if best:
         return f"Did you mean '{best[0]}'?"
@@ -27,10 +28,18 @@ def require_choice(what: str, word: str, known: Iterable[str]) -> None:
         raise WozlabError(f"Unknown {what} '{word}'. {suggest(word, choices)}")
 
 
-def require_range(what: str, number: float, low: float, high: float) -> None:
-    if not low <= number <= high:
-        raise WozlabError(f"{what} cannot be {number}. Give a number from {low:,} to {high:,}.")
+def require_number(what: str, number: object, low: float, high: float) -> float:
+    """The number as a plain float, also if it came from numpy."""
+    if not (isinstance(number, Real) and low <= float(number) <= high):
+        raise WozlabError(f"{what} cannot be {number!r}. Give a number from {low:,} to {high:,}.")
+    return float(number)
 
 
-def require_seed(seed: int) -> None:
-    require_range("seed", seed, 0, 2**63 - 1)
+def require_whole(what: str, number: object, low: int, high: int) -> int:
+    if not (checked := require_number(what, number, low, high)).is_integer():
+        raise WozlabError(f"{what} cannot be {number!r}. Give a whole number.")
+    return int(checked)
+
+
+def require_seed(seed: object) -> int:
+    return require_whole("seed", seed, 0, 2**53 - 1)

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from flask_socketio import SocketIO
 from gevent.pywsgi import WSGIHandler, WSGIServer
 
-from woz_core.errors import WozlabError, require_range, require_seed
+from woz_core.errors import WozlabError, require_seed, require_whole
 from woz_core.study.folder import Study
 from woz_web.access import Access
 from woz_web.keys import Keys
@@ -46,7 +46,7 @@ class Server:
 
     def __init__(self, study: Study, host: str, port: int | None, seed: int | None = None) -> None:
         require_seed(seed or 0)
-        require_range("port", port or 0, 0, 65535)
+        require_whole("port", port or 0, 0, 65535)
         with ExitStack() as stack:
             try:
                 stack.enter_context(FileLock(f"{study.database}.serving", timeout=0))

@@ -112,3 +112,23 @@ def test_a_message_typed_while_the_server_is_down_arrives_once(pages, server, fo
         expect(lines(page)).to_contain_text(["Welcome", "cheap please", "Which part of town"])
         expect(lines(page)).to_have_count(3)
     assert [turn.text for turn in wozlab.dialogues(folder)[0].user_turns] == ["cheap please"]
+
+
+def test_the_wizards_choices_survive_confirming_and_a_look_at_another_subject(pages, visit, server):
+    subject, wizard = pages
+    say(subject, "thai or italian")
+    wizard.get_by_role("button", name="Remove inform(food=italian)").click()
+    visit(server.subject_url).get_by_role("button", name="Start").click()
+    wizard.get_by_role("button", name="Subject 2").click()
+    expect(wizard.locator("#stage")).to_have_text("Waiting for you")
+    wizard.get_by_role("button", name="Subject 1").click()
+    expect(wizard.get_by_label("Acts", exact=True).get_by_role("button")).to_have_count(1)
+
+    row = wizard.locator("#entities tr").nth(3)
+    name = row.locator("td").first.inner_text()
+    row.click()
+    confirm(wizard)
+    wizard.get_by_label("Add an act").fill("half typed")
+    wizard.get_by_role("button", name="Offer").click()
+    expect(wizard.locator("#draft")).to_contain_text(name)
+    expect(wizard.get_by_role("button", name="Send")).to_be_disabled()

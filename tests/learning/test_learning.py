@@ -76,6 +76,8 @@ def test_a_policy_outlives_new_rows_but_not_new_slots(demo):
         ({"dialogues": 0}, "dialogues cannot be 0"),
         ({"gamma": float("nan")}, "gamma cannot be nan"),
         ({"error_rate": 15}, "error rate cannot be 15"),
+        ({"dialogues": 2.5}, "whole number"),
+        ({"error_rate": "0.2"}, "Give a number"),
         ({"seed": -1}, "seed cannot be -1"),
         ({"user": "fitted"}, "no fitted simulator yet"),
     ],
@@ -84,6 +86,12 @@ def test_bad_settings_are_refused_before_anything_is_written(folder, options, me
     with pytest.raises(WozlabError, match=message):
         wozlab.learn(folder, **options)
     assert not (folder / "policies").exists()
+
+
+def test_a_sweep_may_pass_numpy_numbers(folder):
+    options = {"dialogues": 1e2, "seed": np.int64(1), "error_rate": np.float32(0.25)}
+    assert wozlab.learn(folder, gamma=np.float64(0.9), **options).simulator.error_rate == 0.25
+    assert wozlab.evaluate(folder, "sarsa", **options).dialogues == 100
 
 
 def test_intervals_agree_with_scipy():

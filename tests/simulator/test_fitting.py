@@ -120,3 +120,10 @@ def test_editing_the_table_does_not_change_what_earlier_dialogues_achieved(demo)
     table = demo / "venues.csv"
     table.write_text(table.read_text().replace("The ", "Renamed ").replace("italian", "pizza"))
     assert wozlab.fit(demo) == before
+
+
+def test_fit_refuses_a_corpus_whose_slot_was_renamed(demo):
+    for path in (demo / "study.yaml", demo / "venues.csv"):
+        path.write_text(path.read_text().replace("area", "district"))
+    with pytest.raises(WozlabError, match="slot 'area', which is gone"):
+        wozlab.fit(demo)

@@ -7,6 +7,7 @@ from tests.support.studies import write_dstc, write_study
 from woz_core.acts import format_acts, parse_acts
 from woz_core.corpus.collection import add_dialogues
 from woz_core.corpus.records import Dialogue, SystemTurn, Turn, UserTurn
+from woz_core.corpus.redaction import Redactor
 from woz_core.errors import WozlabError
 from woz_core.study.folder import Study
 
@@ -88,3 +89,24 @@ def test_a_corpus_joins_a_study_only_if_it_is_about_the_same_entities(folder, tm
     assert wozlab.import_corpus(write_study(tmp_path / "cafes"), source).dialogues == 2
     with pytest.raises(WozlabError, match="not in the entity table"):
         wozlab.import_corpus(folder, source)
+
+
+@pytest.mark.parametrize(
+    ("text", "redacted"),
+    [
+        ("07700\u2013900124 or 07700\xa0900123", "[phone] or [phone]"),
+        ("(020) 7946 - 0000, 01.23.45.67.89", "[phone], [phone]"),
+        ("12-03-2027 to 2027-03-15, born 12.03.1980", "12-03-2027 to 2027-03-15, born [phone]"),
+    ],
+)
+def test_phone_numbers_go_however_they_are_spaced_and_bookings_stay(folder, text, redacted):
+    typed = dialogue("a", text=text)
+    Redactor(Study(folder).domain).redact(typed)
+    assert typed.user_turns[0].text == redacted
+
+
+def test_an_empty_corpus_does_not_replace_an_export(folder, tmp_path):
+    (tmp_path / "out.jsonl").write_text("earlier")
+    with pytest.raises(WozlabError, match="no dialogues"):
+        wozlab.export(folder, tmp_path / "out.jsonl")
+    assert wozlab.export(folder, tmp_path / "new.jsonl").dialogues == 0

@@ -6,24 +6,24 @@ from woz_core.study.folder import Study
 
 
 @pytest.mark.parametrize(
-    ("acts", "current", "text"),
+    ("acts", "known", "text"),
     [
         (
             "offer(name=Alder)&inform(food=thai)",
-            None,
+            False,
             "I suggest Alder. The food of Alder is thai.",
         ),
-        ("offer(name=Alder)&inform(food=thai)", "Alder", "The food of Alder is thai."),
-        ('offer(name=Alder)&inform(phone="")', "Alder", "I do not have the phone of Alder."),
-        ("expl-conf(area=dontcare)", None, "You want something with any area, is that right?"),
-        ("select(area=a, area=b)", None, "Do you want something with area a or with area b?"),
-        ("canthelp(food=x, area=y)", None, "Sorry, I found nothing with food x, with area y."),
-        ("canthelp.exception(name=Alder)", None, "Sorry, I found nothing else."),
-        ('offer(name="{name} <b>")', None, "I suggest {name} <b>."),
+        ("offer(name=Alder)&inform(food=thai)", True, "The food of Alder is thai."),
+        ('offer(name=Alder)&inform(phone="")', True, "I do not have the phone of Alder."),
+        ("expl-conf(area=dontcare)", False, "You want something with any area, is that right?"),
+        ("select(area=a, area=b)", False, "Do you want something with area a or with area b?"),
+        ("canthelp(food=x, area=y)", False, "Sorry, I found nothing with food x, with area y."),
+        ("canthelp.exception(name=Alder)", False, "Sorry, I found nothing else."),
+        ('offer(name="{name} <b>")', False, "I suggest {name} <b>."),
     ],
 )
-def test_acts_become_sentences(acts, current, text):
-    assert small_study().generator.say(parse_acts(acts), current) == text
+def test_acts_become_sentences(acts, known, text):
+    assert small_study().generator.say(parse_acts(acts), known) == text
 
 
 @pytest.mark.parametrize("kind", SYSTEM_ACTS.takes)

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.studies import STUDY, small_study
+from tests.support.studies import STUDY, TABLE, small_study
 from woz_core.acts import SYSTEM_ACTS, Hypothesis, format_acts, parse_acts
 from woz_core.state import summary
 from woz_core.state.codec import Vocabulary
@@ -95,11 +95,31 @@ def test_summary_actions_become_full_acts(state):
     assert do(state, "offer") == "offer(name=Cedar)&inform(phone=0103)"
 
 
-def test_a_question_about_one_entity_is_not_answered_for_another(state):
+def test_a_question_is_answered_for_a_new_entity_only_if_it_came_with_the_new_wish(state):
     do(hear(state, "inform(food=thai)"), "offer")
-    hear(state, "request(phone)&inform(food=indian)")
-    assert do(state, "offer") == "offer(name=Cedar)&inform(food=indian)"
+    both = hear(state.copy(), "inform(food=indian)&request(phone)")
+    assert do(both, "offer") == "offer(name=Cedar)&inform(food=indian)&inform(phone=0103)"
+    do(hear(state, "request(phone)"), "request(area)")
+    assert (
+        do(hear(state, "inform(food=indian)"), "offer") == "offer(name=Cedar)&inform(food=indian)"
+    )
     assert state.requested == {}
+
+
+def test_constraints_tell_namesakes_apart_and_do_not_hide_a_name():
+    namesakes = Vocabulary(small_study(table=TABLE + "Alder,indian,south,0105\n").domain)
+    assert hear(DialogueState(namesakes), "inform(name=Alder, area=south)").matches() == [4]
+    assert hear(DialogueState(namesakes), "inform(name=Cedar, area=south)").matches() == [2]
+    assert hear(DialogueState(namesakes), "inform(name=dontcare, area=south)").matches() == [1, 4]
+    state = hear(DialogueState(namesakes), "inform(name=Alder)")
+    do(state, "offer")
+    do(hear(state, "reqalts()"), "alternative")
+    assert state.offer == 4
+
+
+def test_a_last_question_is_answered_before_the_goodbye(state):
+    do(hear(state, "inform(food=thai)"), "offer")
+    assert allowed(hear(state, "request(phone)&bye()")) == {"answer"}
 
 
 def test_masks_forbid_only_what_would_be_meaningless(state):

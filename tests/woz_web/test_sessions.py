@@ -13,6 +13,8 @@ import pytest
 import simple_websocket
 
 import wozlab
+from tests.support.server import RunningServer
+from tests.support.studies import TABLE, write_study
 from woz_core.acts import format_acts
 
 ANSWERS = {"answers": {"satisfaction": 4, "understood": 5}, "success": True}
@@ -20,6 +22,10 @@ ANSWERS = {"answers": {"satisfaction": 4, "understood": 5}, "success": True}
 
 @pytest.fixture
 def pair(server):
+    return greeted(server)
+
+
+def greeted(server):
     """A subject who has been greeted, and a function that acts as their wizard."""
     subject, console = server.subject(), server.wizard()
     session = console.ask("queue")[0]["session"]
@@ -205,3 +211,14 @@ def test_a_study_has_one_server_at_a_time(folder):
     second = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert second.returncode == 1
     assert "being served already" in second.stderr
+
+
+def test_the_desk_remembers_which_of_two_namesakes_was_offered(tmp_path):
+    folder = write_study(tmp_path / "cafes", table=TABLE + "Alder,thai,north,0105\n")
+    with RunningServer(folder) as server:
+        _, wizard = greeted(server)
+        draft = wizard.ask("desk", entity=4, replies=["offer"])["draft"]
+        wizard("reply", acts=draft["acts"], entity=4)
+        assert wizard.ask("desk", replies=["inform:phone"])["draft"]["text"].endswith("is 0105.")
+        other = wizard.ask("desk", entity=0, replies=["inform:phone"])["draft"]["text"]
+        assert other == "I suggest Alder. The phone of Alder is 0101."

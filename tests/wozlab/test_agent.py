@@ -14,7 +14,7 @@ def test_the_agent_gives_the_simulators_own_acts(demo, policy):
 def test_a_clear_user_is_served_without_detours(demo, policy):
     agent = wozlab.Agent(demo, policy=policy)
     assert agent.start().text.startswith("Welcome")
-    offer = agent.hear("inform(Food=Italian, area=centre, pricerange=cheap)")
+    offer = agent.hear("inform(Food=Italian, area=downtown, pricerange=cheap)")
     assert [(act.type, act.slot) for act in offer.acts][:2] == [
         ("offer", "name"),
         ("inform", "food"),

@@ -34,8 +34,11 @@ def load_corpus(study: Study, split: str | None = None) -> list[Dialogue]:
             key=lambda replay: (replay.session.at, replay.session.id),
         )
     spoken = [d for replay in replays for d in replay.dialogues if d.user_turns]
-    counted = [d for d in spoken if d.source != "simulated"] or spoken
-    return [d for d in counted if split in (None, d.split or "train")]
+    return in_split([d for d in spoken if d.source != "simulated"] or spoken, split)
+
+
+def in_split(dialogues: Sequence[Dialogue], split: str | None) -> list[Dialogue]:
+    return [d for d in dialogues if split in (None, d.split or "train")]
 
 
 def studies_as_run(study: Study, dialogues: Sequence[Dialogue]) -> dict[str, Study]:

@@ -33,6 +33,7 @@ class SystemTurn(Struct):
     acts: tuple[Act, ...]
     origin: Origin
     at: int
+    entity: int | None = None  # the row on offer, counted from 0, since names may repeat
 
 
 class UserTurn(Struct):
@@ -59,6 +60,10 @@ class Turn(Struct):
     @property
     def system_acts(self) -> tuple[Act, ...]:
         return self.system.acts if self.system else ()
+
+    def entity_or(self, current: int) -> int:
+        """The row that this turn offers, where that was recorded."""
+        return current if not self.system or self.system.entity is None else self.system.entity
 
 
 class Dialogue(Struct, kw_only=True):

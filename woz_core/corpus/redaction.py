@@ -11,7 +11,8 @@ from woz_core.study.table import fold
 
 _PERSONAL = re.compile(
     r"(?P<email>(?<![\w.+\-])[\w.+\-]++@[\w\-]++(?:\.[\w\-]++)++)"
-    r"|(?P<phone>(?<!\d)\+?\(?\d(?:[ ().\-/]{0,2}\d){6,})"
+    r"|(?<!\d)(?P<date>(?:[0-3]?\d[./\-][0-3]?\d[./\-]20\d\d|20\d\d-[01]\d-[0-3]\d)(?![./\-]?\d))"
+    r"|(?<!\d)(?P<phone>\+?\(?\d(?:(?:[^\S\n]|[().\-/\u2010-\u2015\u2212]){0,3}\d){6,})"
 )
 
 
@@ -33,7 +34,7 @@ class Redactor:
         for user in dialogue.user_turns:
             for text in (user.text, *(guess.text for guess in user.recognised or ())):
                 for match in _PERSONAL.finditer(text):
-                    if _identity(match) not in self._public:
+                    if not match["date"] and _identity(match) not in self._public:
                         hidden[_identity(match)] = f"[{match.lastgroup}]"
                         self.count += 1
         if not hidden:

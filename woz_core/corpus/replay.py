@@ -63,8 +63,11 @@ class Replay:
         if turns and turns[-1].user is None and (earlier := turns[-1].system):
             earlier.text += "\n" + message.text
             earlier.acts += message.acts
+            earlier.entity = earlier.entity if message.entity is None else message.entity
         else:
-            turns.append(Turn(SystemTurn(message.text, message.acts, message.origin, at)))
+            turns.append(
+                Turn(SystemTurn(message.text, message.acts, message.origin, at, message.entity))
+            )
 
     def _subject(self, message: SubjectSpoke, event: Event) -> None:
         turns = self.dialogues[-1].turns
@@ -101,7 +104,7 @@ def as_log(dialogue: Dialogue, study_version: str) -> list[Session | Event]:
     add(first.at, DialogueStarted(dialogue.id, dialogue.task))
     for turn in dialogue.turns:
         if system := turn.system:
-            add(system.at, SystemSpoke(system.text, system.acts, system.origin))
+            add(system.at, SystemSpoke(system.text, system.acts, system.origin, system.entity))
         if user := turn.user:
             for label in _labels(user, add(user.at, SubjectSpoke(user.text, user.recognised))):
                 add(user.at, label)

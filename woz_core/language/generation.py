@@ -13,14 +13,13 @@ class Generator:
         self._domain = domain
         self._templates = {name: t.default for name, t in TEMPLATES.items()} | dict(templates)
 
-    def say(self, acts: Sequence[Act], current: str | None = None) -> str:
-        """One sentence an act. An offer of `current`, which the user knows, is left implicit."""
-        name = offered_name(acts, current) or ""
-        informs = any(act.type == "inform" for act in acts)
+    def say(self, acts: Sequence[Act], known: bool = False) -> str:
+        """One sentence an act. If the user has `known` the entity, its offer is left implicit."""
+        implicit = known and any(act.type == "inform" for act in acts)
         sentences = (
-            self._sentence(act, acts, name)
+            self._sentence(act, acts, offered_name(acts) or "")
             for act in acts
-            if not (act.type == "offer" and informs and name == current)
+            if not (act.type == "offer" and implicit)
         )
         return " ".join(dict.fromkeys(filter(None, sentences)))
 
@@ -67,4 +66,5 @@ class Generator:
 
     def _fill(self, key: str, slot: str = NAME, /, **fields: str) -> str:
         text = self._templates.get(f"{key}({slot})") or self._templates[key]
-        return fill(text, {"label": self._domain.labels[slot], **fields})
+        filled = fill(text, {"label": self._domain.labels[slot], **fields})
+        return filled[:-1] if filled.endswith("..") and not text.endswith("..") else filled

@@ -55,6 +55,8 @@ def check_template(key: str, text: str, slots: Sequence[str]) -> None:
         if not TEMPLATES[name].per_slot:
             raise WozlabError(f"This template takes no slot. Write '{name}'.")
         require_choice("slot", slot, slots)
+    if set("{}") & set(_PLACEHOLDER.sub("", text)):
+        raise WozlabError("A brace has no partner. Write a placeholder as {name}.")
     for placeholder in _PLACEHOLDER.findall(text):
         require_choice("placeholder", placeholder, TEMPLATES[name].placeholders)
 

@@ -1,6 +1,7 @@
 """A first guess at a subject's acts, from the values and cue phrases in what they typed."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 from woz_core.acts import DONTCARE, NAME, THIS, USER_ACTS, Act, Takes, resolve_this
@@ -26,7 +27,9 @@ Words = tuple[str, ...]
 
 
 def _words(text: str) -> Words:
-    return tuple(re.findall(r"\w+", re.sub("['\u2019]", "", fold(text))))
+    """Without case, apostrophes or Latin accents, which people leave out when they type."""
+    plain = re.sub("['\u2019\u0300-\u036f]", "", unicodedata.normalize("NFD", fold(text)))
+    return tuple(re.findall(r"\w+", unicodedata.normalize("NFC", plain)))
 
 
 class Spotter:
@@ -55,9 +58,9 @@ class Spotter:
     def guess(self, text: str, system: Sequence[Act]) -> tuple[Act, ...]:
         """The acts that `text` seems to hold, as a reply to the `system` acts."""
         asked = {act.slot for act in system if act.type != "offer"} - {None}
-        # Of a phrase's meanings, take the one that answers the question, and a name last.
+        # Of a phrase's meanings, take an answer to the question, else a cue, and a name last.
         found = [
-            min(meanings, key=lambda act: (act.slot not in asked, act.slot == NAME))
+            min(meanings, key=lambda act: (act.slot not in asked, bool(act.slot), act.slot == NAME))
             for meanings in self._spot(_words(text))
         ]
         informed = {act.slot for act in found if act.type == "inform"}

@@ -7,6 +7,7 @@ actions after those concern the dialogue as a whole.
 from collections.abc import Sequence
 
 from woz_core.compiled import Array, kernel
+from woz_core.compiled.bits import has
 from woz_core.state import coded
 from woz_core.state.belief import (
     ALTERNATIVE,
@@ -58,6 +59,7 @@ def allow(belief: Belief, index: Index, mask: Array) -> None:
     It is meaningless to act on what was not heard at all, to ask about what is certain, to beg
     pardon for a turn that was clear, and to go on as if a clear wish had not been spoken.
     """
+    request = top_request(belief, index) if belief.offer != NONE else 0.0
     present = belief.bye < CLEAR
     known = by_name = belief.query[index.constraints] != NONE
     for slot in range(index.constraints):
@@ -66,15 +68,14 @@ def allow(belief: Belief, index: Index, mask: Array) -> None:
         mask[action_number(index, ASK, slot)] = asking
         mask[action_number(index, CONFIRM, slot)] = asking and belief.p[slot, 0] >= HEARD
         mask[action_number(index, SELECT, slot)] = asking and belief.p[slot, 1] >= HEARD
-    request = top_request(belief, index) if belief.offer != NONE else 0.0
     another = belief.reqalts if belief.offer_fits and known else 0.0
     served = (belief.offer_fits or belief.refused) and max(request, another) < CLEAR
     mask[action_number(index, OFFER, NONE)] = present and known and another < CLEAR
     mask[action_number(index, ALTERNATIVE, NONE)] = present and another >= HEARD
-    mask[action_number(index, ANSWER, NONE)] = present and request >= HEARD
+    mask[action_number(index, ANSWER, NONE)] = request >= (HEARD if present else CLEAR)
     mask[action_number(index, REQMORE, NONE)] = present and served
     mask[action_number(index, REPEAT, NONE)] = present and belief.clarity < CLEAR
-    mask[action_number(index, BYE, NONE)] = belief.bye >= LEAVING
+    mask[action_number(index, BYE, NONE)] = belief.bye >= LEAVING and request < CLEAR
 
 
 @kernel
@@ -102,9 +103,8 @@ def perform(belief: Belief, index: Index, action: int, system: CodedTurn) -> Non
         add_act(system, coded.SELECT, slot, belief.values[slot, 0])
         add_act(system, coded.SELECT, slot, belief.values[slot, 1])
     elif kind == ANSWER:
-        _describe(
-            belief, index, belief.offer, False, min(PLAUSIBLE, top_request(belief, index)), system
-        )
+        least = min(PLAUSIBLE, top_request(belief, index))
+        _describe(index, belief.offer, _requested(belief, index, least), system)
     elif kind in (OFFER, ALTERNATIVE):
         entity = belief.fresh
         if kind == OFFER and (belief.offer_fits or entity == NONE):
@@ -112,9 +112,7 @@ def perform(belief: Belief, index: Index, action: int, system: CodedTurn) -> Non
         if entity == NONE:
             _refuse(belief, index, system)
         else:
-            # Questions asked before any offer, or along with a name, come answered with it.
-            answers = belief.offer == NONE or belief.query[slots] != NONE
-            _describe(belief, index, entity, True, PLAUSIBLE if answers else 2.0, system)
+            _describe(index, entity, _to_mention(belief, index), system)
     else:
         act = coded.REQMORE if kind == REQMORE else coded.REPEAT
         add_act(system, coded.BYE if kind == BYE else act, NONE, NONE)
@@ -122,18 +120,32 @@ def perform(belief: Belief, index: Index, action: int, system: CodedTurn) -> Non
 
 
 @kernel
-def _describe(
-    belief: Belief, index: Index, entity: int, why: bool, least: float, system: CodedTurn
-) -> None:
-    """Name an entity, with the slots requested at `least` this surely and, if `why`, the query's.
-
-    The values are the entity's own, so the acts leave them out.
-    """
-    name = index.constraints
-    add_act(system, coded.OFFER, name, entity)
+def _requested(belief: Belief, index: Index, least: float) -> int:
+    slots = 0
     for slot in range(index.slots):
-        searched = why and slot < name and belief.query[slot] >= 0
-        if slot != name and (searched or belief.requested[slot] >= least):
+        slots |= (belief.requested[slot] >= least) << slot
+    return slots
+
+
+@kernel
+def _to_mention(belief: Belief, index: Index) -> int:
+    """The query's slots, and the questions that were not about an entity already on offer."""
+    slots = 0
+    if belief.offer == NONE or belief.query[index.constraints] != NONE:
+        slots = _requested(belief, index, PLAUSIBLE)
+    elif not belief.offer_fits:
+        slots = _requested(belief, index, PLAUSIBLE) & belief.just_requested
+    for slot in range(index.constraints):
+        slots |= (belief.query[slot] >= 0) << slot
+    return slots
+
+
+@kernel
+def _describe(index: Index, entity: int, slots: int, system: CodedTurn) -> None:
+    """The values are the entity's own, so the coded acts leave them out."""
+    add_act(system, coded.OFFER, index.constraints, entity)
+    for slot in range(index.slots):
+        if has(slots, slot) and slot != index.constraints:
             add_act(system, coded.INFORM, slot, NONE)
 
 

@@ -28,6 +28,7 @@ class Belief(Record):
     turn: Int
     # What was heard in the last turn, each as a probability.
     informed: Float
+    just_requested: Mask
     silent: Float
     clarity: Float  # the score of the best hypothesis that holds any act
     reqalts: Float
@@ -48,6 +49,7 @@ class Belief(Record):
     told: Mask  # what has been said about it
     offers: Int
     query: Annotated[Array, shaped(Int, SEARCHABLE)]
+    wish: Annotated[Array, shaped(Int, SEARCHABLE)]  # the next query, while it is worked out
     questions: Annotated[Array, shaped(Int, SEARCHABLE)]  # how often each slot was asked about
     # Each slot's candidates, most likely first. The rest of the mass is "not mentioned".
     values: Annotated[Array, shaped(Int, SEARCHABLE, CANDIDATES)]
@@ -61,6 +63,7 @@ class Belief(Record):
 @kernel
 def reset(belief: Belief, index: Index) -> None:
     belief.turn = belief.offers = belief.repeats = belief.told = belief.matches = 0
+    belief.just_requested = 0
     belief.informed = belief.silent = belief.reqalts = belief.bye = 0.0
     belief.by_name = belief.clarity = 0.0
     belief.offer = belief.best = belief.fresh = belief.move = belief.move_slot = NONE
@@ -112,14 +115,22 @@ def _note_offer(belief: Belief, entity: int) -> None:
 
 @kernel
 def update_search(belief: Belief, index: Index) -> None:
-    """Bring the query and its matches up to date. A search by name sets the constraints aside."""
+    """Bring the query and its matches up to date.
+
+    In a search by name, the constraints only tell namesakes apart.
+    """
     name = index.constraints
-    by_name = belief.by_name > 0.5 and belief.p[name, 0] >= PLAUSIBLE
     for slot in range(name + 1):
-        counts = by_name == (slot == name) and belief.p[slot, 0] >= PLAUSIBLE
-        value = belief.values[slot, 0] if counts else NONE
-        if value != belief.query[slot]:
-            belief.query[slot], belief.searched, belief.refused = value, False, False
+        belief.wish[slot] = belief.values[slot, 0] if belief.p[slot, 0] >= PLAUSIBLE else NONE
+    if belief.by_name <= 0.5 or belief.wish[name] < 0:
+        belief.wish[name] = NONE
+    else:
+        belief.searched = False
+        if search(index, belief.wish, belief.found[:1]) == 0:
+            belief.wish[:name] = NONE
+    for slot in range(name + 1):
+        if belief.wish[slot] != belief.query[slot]:
+            belief.query[slot], belief.searched, belief.refused = belief.wish[slot], False, False
     if belief.searched:
         return
     offers = min(belief.offers, REMEMBERED)

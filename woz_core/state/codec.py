@@ -12,6 +12,7 @@ from woz_core.state import coded
 from woz_core.state.coded import ANY, NONE, CodedTurn
 from woz_core.state.index import build_index
 from woz_core.study.domain import Domain
+from woz_core.study.table import fold
 
 Row = tuple[int, int, int]  # an act's type, slot and value
 _TYPES = {name: number for number, name in enumerate(coded.TYPES)}
@@ -82,12 +83,12 @@ class Codec:
         ]
         _write(turn, rows)
 
-    def write_system(self, turn: CodedTurn, acts: Sequence[Act], current: int) -> None:
-        """`current` is the entity under discussion, which a shared name most likely means."""
+    def write_system(self, turn: CodedTurn, acts: Sequence[Act], likely: int) -> None:
+        """`likely` is the row that a shared name means, unless the acts say otherwise."""
         rows = []
         for act in acts:
             if act.type in ("offer", "canthelp.exception"):
-                entity = self._entity(act.value or "", acts, current)
+                entity = self._entity(act.value or "", acts, likely)
                 rows.append((_TYPES[act.type], self._vocabulary.slots[NAME], entity))
             elif act.type in _TYPES:
                 rows.append(self._row(Act(act.type, act.slot) if act.type == "inform" else act))
@@ -127,14 +128,18 @@ class Codec:
         name = self._domain.slots[slot] if slot != NONE else word and "this"
         return Act(coded.TYPES[kind], name, word)
 
-    def _entity(self, name: str, turn: Sequence[Act], current: int) -> int:
+    def _entity(self, name: str, turn: Sequence[Act], likely: int) -> int:
         def agreement(row: int) -> tuple[int, bool]:
             entity = self._domain.entities[row]
-            told = (a for a in turn if a.type == "inform")
-            return sum(entity.get(a.slot or "") == a.value for a in told), row == current
+            told = ((a.slot or "", fold(a.value or "")) for a in turn if a.type == "inform")
+            return sum(fold(entity.get(slot, "")) == value for slot, value in told), row == likely
 
         rows = self._vocabulary.named.get(self.number(NAME, name), [NONE])
         return rows[0] if len(rows) == 1 else max(rows, key=agreement)
+
+
+def offered_row(turn: CodedTurn) -> int | None:
+    return next((value for kind, _, value, _, _ in _read(turn) if kind == coded.OFFER), None)
 
 
 def _acts(turn: CodedTurn) -> Array:

@@ -102,8 +102,9 @@ def _track_intentions(belief: Belief, index: Index, heard: CodedTurn) -> None:
     types, names, requests, requested = 0, False, 0, 0
     for n in range(heard.length):
         act = heard.acts[n]
-        types |= 1 << act.type
-        names |= (act.type == coded.INFORM) & (act.slot == index.constraints)
+        about_name = (act.slot == index.constraints) & (act.value >= 0)
+        types |= 1 << (coded.REQALTS if about_name & (act.type == coded.DENY) else act.type)
+        names |= about_name & (act.type == coded.INFORM)
         # To ask whether an offer has some value is to request that slot.
         if act.type in (coded.REQUEST, coded.CONFIRM) and act.slot != NONE:
             belief.evidence[act.slot] += act.score * (not has(requests, act.slot))
@@ -119,10 +120,12 @@ def _track_intentions(belief: Belief, index: Index, heard: CodedTurn) -> None:
         reqalts += act.score * rejects
         bye += act.score * (has(types, coded.BYE) | no & (belief.move == beliefs.REQMORE))
         named += act.score * names
-        elsewhere += act.score * ((has(types, coded.INFORM) | rejects) & (not names))
+        moves_on = has(types, coded.INFORM) | rejects & (belief.fresh == NONE)
+        elsewhere += act.score * (moves_on & (not names))
         types, names, requests, requested = 0, False, 0, requested | requests
     belief.informed, belief.reqalts, belief.bye, belief.silent = informed, reqalts, bye, 1 - spoken
     belief.by_name = named + max(0.0, 1.0 - named - elsewhere) * belief.by_name
+    belief.just_requested = requested
     while requested:
         slot = lowest(requested)
         mass, belief.evidence[slot] = belief.evidence[slot], 0.0

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from woz_core.acts import Act, Hypothesis, resolve_this
+from woz_core.acts import Hypothesis, resolve_this
 from woz_core.compiled import entry
+from woz_core.corpus.records import Turn
 from woz_core.state import actions, focus, summary
 from woz_core.state.belief import PLAUSIBLE, Belief, note_system
 from woz_core.state.codec import Codec, Vocabulary
@@ -44,11 +45,13 @@ class DialogueState:
         _perform(self._belief, self._index, action, self._system)
         self.system_acts = self._codec.read_system(self._system)
 
-    def note(self, acts: Sequence[Act]) -> None:
-        """Take in acts that a wizard chose."""
-        self.system_acts = tuple(acts)
-        self._codec.write_system(self._system, acts, self._belief.offer)
+    def note(self, turn: Turn) -> None:
+        """Take in a turn that a wizard held, as far as it is labelled."""
+        self.system_acts = turn.system_acts
+        self._codec.write_system(self._system, turn.system_acts, turn.entity_or(self._belief.offer))
         _note_system(self._belief, self._index, self._system)
+        if turn.user and turn.user.acts is not None:
+            self.hear([Hypothesis(turn.user.acts)])
 
     def copy(self) -> "DialogueState":
         twin = copy.copy(self)
@@ -67,6 +70,11 @@ class DialogueState:
         """The rows of all entities that fit the query."""
         found = np.empty(len(self._domain.entities), np.int64)
         return list(found[: find(self._index, self._belief.query, found)].tolist())
+
+    @property
+    def offer(self) -> int | None:
+        """The row of the entity under discussion."""
+        return None if self._belief.offer == NONE else int(self._belief.offer)
 
     @property
     def offered(self) -> set[int]:

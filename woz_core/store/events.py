@@ -21,6 +21,7 @@ class SystemSpoke(Body, frozen=True, tag="system_spoke"):
     text: str
     acts: tuple[Act, ...]
     origin: Origin
+    entity: int | None = None
 
 
 class SubjectSpoke(Body, frozen=True, tag="subject_spoke"):

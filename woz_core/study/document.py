@@ -1,7 +1,7 @@
 """YAML read as plain text values, with the line of every key kept for messages."""
 
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from ruamel.yaml import YAML
@@ -38,7 +38,9 @@ class Document:
             error = min(failure.errors(), key=lambda e: e["type"] != "extra_forbidden")
         problem = _PROBLEMS.get(error["type"], error["msg"].removeprefix("Value error, ") + ".")
         if error["type"] == "extra_forbidden":
-            problem = f"unknown key. {suggest(str(error['loc'][-1]), _keys(model))}"
+            problem = (
+                f"unknown key. {suggest(str(error['loc'][-1]), _keys(model, error['loc'][:-1]))}"
+            )
         raise self.mistake(error["loc"], problem)
 
     def read(self) -> object:
@@ -90,12 +92,17 @@ class Document:
 _PROBLEMS = {
     "missing": "this key is required. Add it.",
     "tuple_type": "should be a list, such as [one, two].",
-    "string_type": "should be text. Put it in quotes if it starts with '{' or '['.",
+    **dict.fromkeys(("string_type", "string_too_short"), "should be some text. Try it in quotes."),
     **dict.fromkeys(("dict_type", "model_type"), "should hold 'key: value' lines."),
 }
 
 
-def _keys(model: type[BaseModel]) -> list[str]:
-    schema = model.model_json_schema()
-    sections = (schema, *schema.get("$defs", {}).values())
-    return list(dict.fromkeys(key for section in sections for key in section["properties"]))
+def _keys(shape: Any, place: Place) -> list[str]:
+    """The keys of the section at `place`."""
+    while not (isinstance(shape, type) and issubclass(shape, BaseModel)):
+        shape, place = get_args(shape)[get_origin(shape) is dict], place[1:]
+    return (
+        _keys(shape.model_fields[str(place[0])].annotation, place[1:])
+        if place
+        else [*shape.model_fields]
+    )

@@ -40,6 +40,16 @@ class Domain:
             for slot, spellings in self._spellings.items()
         }
 
+        for slot, spec in file.constraints.items():
+            spellings = self._spellings[slot]
+            for value, synonyms in spec.synonyms.items():
+                if fold(value) in spellings:
+                    spellings |= {
+                        fold(s): spellings[fold(value)]
+                        for s in synonyms
+                        if fold(s) not in spellings
+                    }
+
     @property
     def fingerprint(self) -> str:
         """Models and policies depend on the slots alone, so rows may change under them."""

@@ -40,6 +40,8 @@ class Study:
         """Open the study as it is on disk, or as it was in `source`."""
         self.folder = Path(folder)
         path = self.folder / STUDY_FILE
+        if self.folder.is_file():
+            raise WozlabError(f"{folder} is a file. Give the study's folder.")
         if source is None and not path.is_file():
             raise WozlabError(f"{path}: no such file. Start a study with `wozlab init {folder}`.")
         document = Document(str(path), source.study if source else read_text(path, MAX_STUDY_BYTES))

@@ -25,7 +25,9 @@ class Section(BaseModel):
     @classmethod
     def _empty_means_default(cls, given: object) -> object:
         if isinstance(given, dict):
-            return {key: value for key, value in given.items() if value is not None}
+            # In `{separator: ,}` the comma ends the entry, which is a mistake and no default.
+            optional = cls.model_fields.keys() - {"separator"}
+            return {key: v for key, v in given.items() if v is not None or key not in optional}
         return {} if given is None else given
 
 
@@ -46,7 +48,7 @@ class Constraint(Requestable):
 
     values: tuple[Text, ...] = ()
     synonyms: dict[Text, tuple[Text, ...]] = {}
-    separator: Annotated[str, StringConstraints(min_length=1)] | None = None
+    separator: Annotated[str, StringConstraints(min_length=1)] = ""
 
 
 class Tasks(Section):

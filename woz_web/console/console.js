@@ -42,7 +42,7 @@ const outbox = new Outbox("console", socket, (command, error) => {
   render();
 });
 const queue = new Queue(() => session, open);
-const desk = new Desk(ask, (acts, text) => send({ kind: "reply", acts, text }));
+const desk = new Desk(ask, (reply) => send({ kind: "reply", ...reply }));
 const labeller = new Labeller(ask, render, (target, acts) => send({ kind: "label", target, acts }));
 
 /**
@@ -87,8 +87,7 @@ function receive(update) {
   const [before, label] = [view, update.label];
   view = update;
   if (before?.dialogue !== view.dialogue) desk.clear();
-  else if (label?.confirmed && before.seq !== view.seq) desk.followBelief();
-  labeller.show(view.stage === "finished" ? null : label, !before);
+  labeller.show(view.stage === "finished" ? null : label, session);
   render();
   desk.refresh();
   scrollToEnd();

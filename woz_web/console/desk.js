@@ -32,17 +32,17 @@ export class Desk {
 
   /**
    * @param {(name: string, fields: object) => Promise<any>} ask
-   * @param {(acts: string[], text: string) => void} send
+   * @param {(reply: DeskView["draft"] & {entity: number | null}) => void} send
    */
   constructor(ask, send) {
     this.#ask = ask;
     this.#search.addEventListener("input", () => this.#choose(null));
     this.#sendButton.addEventListener("click", () => {
       if (!this.#view) return;
-      const { acts, text } = this.#view.draft;
+      const reply = { ...this.#view.draft, entity: this.#view.chosen };
       this.clear();
       this.refresh();
-      send(acts, text);
+      send(reply);
     });
     document.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
@@ -53,10 +53,6 @@ export class Desk {
 
   clear() {
     this.#picked = [];
-    this.followBelief();
-  }
-
-  followBelief() {
     this.#entity = null;
     this.#search.value = "";
   }

@@ -8,6 +8,9 @@ export class Labeller {
   #label = null;
   /** @type {string[]} */
   #acts = [];
+  #key = "";
+  /** @type {Map<string, string[]>} */
+  #corrections = new Map();
   #input = typed("act", HTMLInputElement);
   #ask;
   #changed;
@@ -23,23 +26,31 @@ export class Labeller {
     this.#changed = changed;
     this.#confirm = confirm;
     onSubmit("label", () => this.#submit());
+    this.#input.addEventListener("input", () => {
+      this.#render();
+      changed();
+    });
   }
 
   /** Whether nothing is left to confirm. */
   get settled() {
-    return !this.#label || (this.#label.confirmed && `${this.#acts}` === `${this.#label.acts}`);
+    const label = this.#label;
+    return !label || (label.confirmed && `${this.#acts}` === `${label.acts}` && !this.#input.value);
   }
 
   /**
-   * Corrections under way survive an update that leaves the label as it was.
+   * Corrections under way survive a look at another subject, until the label itself changes.
    * @param {Label | null} label
-   * @param {boolean} afresh
+   * @param {string} session
    */
-  show(label, afresh) {
-    if (afresh || JSON.stringify(label) !== JSON.stringify(this.#label)) {
-      this.#acts = label?.acts ?? [];
+  show(label, session) {
+    const key = session + JSON.stringify(label);
+    if (key !== this.#key) {
+      this.#acts = this.#corrections.get(key) ?? label?.acts ?? [];
       this.#input.value = "";
+      if (this.#key.startsWith(session)) this.#corrections.delete(this.#key);
     }
+    this.#key = key;
     this.#label = label;
     this.#render();
   }
@@ -63,6 +74,7 @@ export class Labeller {
   /** @param {string[]} acts */
   #edit(acts) {
     this.#acts = acts;
+    this.#corrections.set(this.#key, acts);
     this.#render();
     this.#changed();
     this.focus();

@@ -40,6 +40,7 @@ class Label(Command, frozen=True, tag="label"):
 
 class Reply(Command, frozen=True, tag="reply"):
     acts: Written
+    entity: int | None = None
 
 
 SubjectCommand = Say | Finish | Rate

@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct
 
 from woz_core.acts import DONTCARE, NAME, USER_ACTS, Act, Takes
+from woz_core.errors import WozlabError
 from woz_core.limits import MAX_ACTS, MAX_MESSAGE
 from woz_core.state.live import DialogueState
 from woz_core.study.domain import Domain, Entity
@@ -44,6 +45,7 @@ def desk(session: LiveSession, choices: Choices) -> View:
     options = list(_options(domain, state, matches, chosen))
     filled = {option.id: option.acts or () for option in options}
     acts = list(dict.fromkeys(act for reply in choices.replies for act in filled.get(reply, ())))
+    acts.sort(key=lambda act: act.type == "bye")
     query, offered = state.query, state.offered
     return {
         "belief": [{"label": domain.labels[s], "value": query.get(s)} for s in domain.searchable],
@@ -63,7 +65,7 @@ def desk(session: LiveSession, choices: Choices) -> View:
             {"id": o.id, "group": o.group, "label": o.label, "ready": o.acts is not None}
             for o in options
         ],
-        "draft": {"acts": [str(act) for act in acts], "text": session.words(acts)},
+        "draft": {"acts": [str(act) for act in acts], "text": session.words(acts, chosen)},
     }
 
 
@@ -108,6 +110,9 @@ def interpret(session: LiveSession, text: str) -> list[str]:
         return [str(act) for act in session.read([text], USER_ACTS)]
     system = session.turns[-1].system_acts if session.turns else ()
     acts = session.edition.study.spotter.guess(text, system)
+    if not acts and text.lower() not in USER_ACTS.takes:
+        example = Act("inform", session.edition.study.domain.constraints[0], text[:40])
+        raise WozlabError(f"The study has no such value. Write the whole act, such as {example}.")
     return [str(act) for act in acts or session.read([f"{text}()"], USER_ACTS)]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from simulator.goals import draw_task, prior_goals
-from woz_core.corpus.records import Task
+from woz_core.corpus.records import Task, Turn
 from woz_core.state.codec import Vocabulary
 from woz_core.state.live import DialogueState
 from woz_core.study.folder import Study
@@ -27,7 +27,7 @@ class Edition:
         """Load or compile everything that a session calls, so that no subject waits for it."""
         self.draw_task(np.random.default_rng())
         state = DialogueState(self.vocabulary)
-        state.note(())
+        state.note(Turn())
         state.hear(())
         state.matches()
         self.study.spotter.guess("", ())

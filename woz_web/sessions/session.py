@@ -17,7 +17,7 @@ from woz_core.acts import (
 )
 from woz_core.corpus.records import Turn
 from woz_core.corpus.replay import Replay
-from woz_core.errors import WozlabError, require_range
+from woz_core.errors import WozlabError, require_whole
 from woz_core.limits import MAX_ACTS, MAX_SESSION_EVENTS
 from woz_core.state.live import DialogueState
 from woz_core.store import events
@@ -103,21 +103,21 @@ class LiveSession:
             self._settled, self._settled_turns = DialogueState(self.edition.vocabulary), 0
         turns = self.turns
         for turn in turns[self._settled_turns : -1]:
-            _track(self._settled, turn)
+            self._settled.note(turn)
             self._settled_turns += 1
         state = self._settled.copy()
         for turn in turns[-1:]:
-            _track(state, turn)
+            state.note(turn)
         return state
 
-    def words(self, acts: Sequence[Act]) -> str:
+    def words(self, acts: Sequence[Act], entity: int | None) -> str:
         """What the system would say for these acts at this point."""
-        offers = (offered_name(turn.system_acts) for turn in reversed(self.turns))
-        return self.edition.study.generator.say(acts, next(filter(None, offers), None))
+        known = entity is not None and entity == self.state().offer
+        return self.edition.study.generator.say(acts, known)
 
     def read(self, written: Sequence[str], inventory: Inventory) -> tuple[Act, ...]:
         acts = [act for text in written for act in parse_acts(text)]
-        require_range("The number of acts", len(acts), 0, MAX_ACTS)
+        require_whole("The number of acts", len(acts), 0, MAX_ACTS)
         asked = self.turns[-1].system_acts if self.turns else ()
         return resolve_this(self.edition.study.domain.check(acts, inventory), asked)
 
@@ -127,7 +127,7 @@ class LiveSession:
             events.DialogueStarted(
                 f"{self.record.id}-{self.dialogue + 1}", self.edition.draw_task(rng)
             ),
-            events.SystemSpoke(self.words(greeting), greeting, "script"),
+            events.SystemSpoke(self.edition.study.generator.say(greeting), greeting, "script"),
         ]
 
     def _rated(self, rating: commands.Rate) -> events.Rated:
@@ -146,11 +146,8 @@ class LiveSession:
     def _replied(self, reply: commands.Reply) -> list[AnyBody]:
         if not (acts := self.read(reply.acts, SYSTEM_ACTS)):
             raise WozlabError("Choose a reply first.")
-        spoke = events.SystemSpoke(self.words(acts), acts, "wizard")
+        entity = reply.entity if offered_name(acts) else None
+        if entity is not None:
+            require_whole("The entity", entity, 0, len(self.edition.study.domain.entities) - 1)
+        spoke = events.SystemSpoke(self.words(acts, entity), acts, "wizard", entity)
         return [spoke, events.DialogueEnded("system")] if Act("bye") in acts else [spoke]
-
-
-def _track(state: DialogueState, turn: Turn) -> None:
-    state.note(turn.system_acts)
-    if turn.user and turn.user.acts is not None:
-        state.hear([Hypothesis(turn.user.acts)])

@@ -8,7 +8,7 @@ from numbers import Real
 import numpy as np
 
 from learning.library import load_policy
-from woz_core.acts import USER_ACTS, Act, Hypothesis, offered_name, parse_acts
+from woz_core.acts import USER_ACTS, Act, Hypothesis, parse_acts
 from woz_core.errors import WozlabError
 from woz_core.limits import MAX_ACTS
 from woz_core.state.codec import Vocabulary
@@ -37,7 +37,7 @@ class Agent:
         rng = np.random.default_rng(seed)
         self._policy = load_policy(self._study, self._vocabulary.index, policy, rng)
         self._state: DialogueState | None = None
-        self._offer: str | None = None
+        self._offer: int | None = None
 
     def start(self) -> Reply:
         """Begin a new dialogue."""
@@ -53,7 +53,13 @@ class Agent:
         state = self._state
         if state is None:
             raise WozlabError("No dialogue is under way. Call start() first.")
-        state.hear(self._check([(nbest, 1.0)] if isinstance(nbest, str) else list(nbest)))
+        state.hear(
+            self._check(
+                [(nbest, 1.0)]
+                if isinstance(nbest, str) or not isinstance(nbest, Iterable)
+                else list(nbest)
+            )
+        )
         state.perform(int(self._policy.act(state.observe())[0]))
         return self._reply(state)
 
@@ -81,8 +87,10 @@ class Agent:
 
     def _reply(self, state: DialogueState) -> Reply:
         acts = state.system_acts
-        reply = Reply(self._study.generator.say(acts, self._offer), acts, Act("bye") in acts)
-        self._offer = offered_name(acts, self._offer)
+        reply = Reply(
+            self._study.generator.say(acts, state.offer == self._offer), acts, Act("bye") in acts
+        )
+        self._offer = state.offer
         if reply.done:
             self._state = None
         return reply

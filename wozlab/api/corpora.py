@@ -6,7 +6,7 @@ from pathlib import Path
 
 from woz_core.acts import offered_name
 from woz_core.corpus import dstc, dstc_files, dstc_study
-from woz_core.corpus.collection import add_dialogues, load_corpus
+from woz_core.corpus.collection import add_dialogues, in_split, load_corpus
 from woz_core.corpus.jsonl import write_jsonl
 from woz_core.corpus.records import Dialogue
 from woz_core.corpus.redaction import Redactor
@@ -58,6 +58,8 @@ def import_corpus(
         )
         study = Study(folder, proposal.source)
         notes = [proposal.note] if proposal.note else []
+    if lacking := [slot for slot in ontology.requestable if slot not in study.domain.slots]:
+        notes.append(f"The study has no column for {', '.join(lacking)}, so `fit` ignores that.")
     notes += _check_offers(study, source, found)
     if not exists:
         create(folder, {STUDY_FILE: study.source.study, dstc_study.TABLE: study.source.table})
@@ -85,7 +87,10 @@ def _check_offers(study: Study, source: Path, found: Sequence[Dialogue]) -> list
 
 def dialogues(folder: Folder, split: str | None = None) -> list[Dialogue]:
     """The study's corpus, unredacted."""
-    return load_corpus(Study(folder), split)
+    corpus = load_corpus(Study(folder))
+    if split is not None:
+        require_choice("split", split, sorted({"train", *(d.split or "train" for d in corpus)}))
+    return in_split(corpus, split)
 
 
 def export(folder: Folder, out: Folder, format: str = "jsonl", verbatim: bool = False) -> Exported:
@@ -97,6 +102,8 @@ def export(folder: Folder, out: Folder, format: str = "jsonl", verbatim: bool = 
             f"{out}: a folder, or one of the study's own files. Choose another --out."
         )
     corpus, redactor = load_corpus(study), Redactor(study.domain)
+    if not corpus and out.exists() and out.stat().st_size:
+        raise WozlabError(f"{study.folder} has no dialogues, so {out} is left as it is.")
     for dialogue in () if verbatim else corpus:
         redactor.redact(dialogue)
     write_jsonl(out, corpus)

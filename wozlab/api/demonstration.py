@@ -50,7 +50,7 @@ def demo(
     folder: Folder = "wozlab-demo", seed: int = 0, announce: Callable[[str], None] = lambda _: None
 ) -> Demonstrated:
     """Collect a simulated corpus in `folder`, then fit, learn and evaluate. `serve` can follow."""
-    require_seed(seed)
+    seed = require_seed(seed)
     folder = Path(folder)
     if not (folder / MARKER).exists():
         note = "`wozlab demo` made this study, and may run in it again.\n"

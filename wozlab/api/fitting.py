@@ -5,14 +5,14 @@ from threadpoolctl import threadpool_limits
 
 from simulator.model import FitSummary, fit_model, save_model
 from woz_core.corpus.collection import load_corpus
-from woz_core.errors import WozlabError, require_range, require_seed
+from woz_core.errors import WozlabError, require_seed, require_whole
 from woz_core.limits import MAX_DIALOGUES
 from woz_core.study.folder import Folder, Study
 
 
 def fit(folder: Folder, limit: int | None = None, seed: int = 0) -> FitSummary:
     """Fit goal, user, error and reward models to the `train` split, or to `limit` of it."""
-    require_seed(seed)
+    seed = require_seed(seed)
     study = Study(folder)
     corpus = load_corpus(study, "train")
     if not corpus:
@@ -21,7 +21,7 @@ def fit(folder: Folder, limit: int | None = None, seed: int = 0) -> FitSummary:
             "add some with `wozlab import`. `wozlab learn --user agenda` needs none."
         )
     if limit is not None:
-        require_range("limit", limit, 1, MAX_DIALOGUES)
+        limit = require_whole("limit", limit, 1, MAX_DIALOGUES)
         chosen = np.random.default_rng(seed).permutation(len(corpus))[:limit]
         corpus = [corpus[number] for number in sorted(chosen)]
     with threadpool_limits(1):  # the matrices are small: more threads would only spin

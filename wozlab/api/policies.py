@@ -15,7 +15,7 @@ from learning.transcripts import transcribe
 from simulator.assembly import Setup, Simulator, assemble
 from woz_core.compiled import Array
 from woz_core.corpus.records import Dialogue
-from woz_core.errors import require_choice, require_range, require_seed
+from woz_core.errors import require_choice, require_number, require_seed, require_whole
 from woz_core.limits import MAX_DIALOGUES
 from woz_core.state import focus
 from woz_core.state import summary as slots_summary
@@ -89,13 +89,17 @@ def learn(
     name = algorithm if name is None else name
     library.check_name(name)
     given = {"gamma": gamma, "lambda_": lambda_, "epsilon": epsilon}
-    settings = Settings(dialogues, seed, **{k: v for k, v in given.items() if v is not None})
+    settings = Settings(
+        None if dialogues is None else require_whole("dialogues", dialogues, 1, MAX_DIALOGUES),
+        require_seed(seed),
+        **{k: require_number(k.rstrip("_"), v, 0, 1) for k, v in given.items() if v is not None},
+    )
     study = Study(folder)
     world, setup, _ = assemble(study, user, error_rate, reward)
     q, outcomes, converged = train(world, settings, progress)
     details = {
         "algorithm": algorithm,
-        "seed": seed,
+        "seed": settings.seed,
         "settings": asdict(settings) | {"dialogues": len(outcomes)},
         "simulator": msgspec.to_builtins(setup),
     }
@@ -118,11 +122,19 @@ def evaluate(
     progress: Progress | None = None,
 ) -> Evaluation:
     """Run the policies on the same simulated users. The two baselines are always among them."""
-    require_range("dialogues", dialogues, 2, MAX_DIALOGUES)
+    dialogues, seed = require_whole("dialogues", dialogues, 2, MAX_DIALOGUES), require_seed(seed)
     study = Study(folder)
     simulator = assemble(study, user, error_rate, reward)
-    names = [*([policies] if isinstance(policies, str) else policies), "handcrafted", "random"]
-    loaded = {name: _load(study, simulator, name, seed) for name in names}
+    names = [
+        *(
+            policies
+            if isinstance(policies, Sequence) and not isinstance(policies, str)
+            else [policies]
+        ),
+        "handcrafted",
+        "random",
+    ]
+    loaded = dict(zip(names, [_load(study, simulator, name, seed) for name in names], strict=True))
     outcomes: dict[str, Array] = {}
     for name, policy in loaded.items():
         outcomes[name] = evaluation.run(simulator.world, policy, dialogues, seed)
@@ -147,7 +159,7 @@ def simulate(
     seed: int = 0,
 ) -> list[tuple[Dialogue, bool]]:
     """The first dialogues that `evaluate` runs with this seed, each with its success."""
-    require_range("dialogues", dialogues, 1, 100_000)
+    dialogues, seed = require_whole("dialogues", dialogues, 1, 100_000), require_seed(seed)
     study = Study(folder)
     simulator = assemble(study, user, error_rate, "standard")
     chosen = _load(study, simulator, policy, seed)
@@ -155,5 +167,4 @@ def simulate(
 
 
 def _load(study: Study, simulator: Simulator, name: str, seed: int) -> Policy:
-    require_seed(seed)
     return library.load_policy(study, simulator.world.entities, name, np.random.default_rng(seed))

@@ -165,7 +165,7 @@ def demonstrated(result: Demonstrated, folder: Path) -> Output:
         "",
         *comparison.lines,
         "",
-        f"The study is in {folder}.",
+        f"To compare them again: wozlab evaluate {folder} sarsa --reward standard",
     ]
     return Output(lines, {"fit": fit.data, "learn": learning.data, **comparison.data})
 
