@@ -6,9 +6,9 @@ import tempfile
 from pathlib import Path
 
 import wozlab
-from benchmarks import pipeline, policies, throughput
+from benchmarks import console, pipeline, policies, throughput
 
-PARTS = ("policies", "throughput", "commands")
+PARTS = ("policies", "throughput", "commands", "console")
 
 
 def main() -> None:
@@ -38,6 +38,8 @@ def main() -> None:
             throughput.measure(study, not options.no_peer)
         if options.only in (None, "commands"):
             pipeline.measure(scratch, source, entities)
+        if options.only in (None, "console"):
+            console.measure(scratch / "tracks", options.corpora / "chinook_tracks.csv")
 
 
 if __name__ == "__main__":

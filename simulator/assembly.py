@@ -48,6 +48,7 @@ def assemble(
     require_choice("reward", reward or "fitted", REWARDS)
     if error_rate is not None:
         error_rate = require_number("the error rate", error_rate, 0, 1)
+    study.require_entities()
     vocabulary = Vocabulary(study.domain)
     index = vocabulary.index
     model = load_model(study.model, vocabulary) if study.model.exists() else None

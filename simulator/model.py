@@ -27,6 +27,7 @@ from woz_core.state import coded
 from woz_core.state.codec import Vocabulary
 from woz_core.state.index import Index
 from woz_core.study.folder import STUDY_FILE, Study
+from woz_core.study.questions import Question
 
 KIND = "simulator"
 Tables = TypeVar("Tables", GoalModel, UserModel)
@@ -69,32 +70,37 @@ def fit_model(study: Study, dialogues: Sequence[Dialogue], seed: int) -> Model:
     evidence = replay(
         dialogues, [earlier.get(d.study_version or "", vocabulary) for d in dialogues]
     )
-    question = study.file.rating[0].id if study.file.rating else None
+    question = study.file.reward_question
     goals, goals_from_data = fit_goals(evidence.goals, vocabulary.index)
     user, user_from_data = fit_user(evidence.turns)
     fitted = fit_errors(evidence.transmissions, vocabulary.index, np.random.default_rng(seed))
     errors, errors_from_data = fitted or (None, 0.0)
     rated = [
-        RatedDialogue(
-            dialogue.subject, success, len(dialogue.user_turns), dialogue.ratings[question]
-        )
+        RatedDialogue(dialogue.subject, success, len(dialogue.user_turns), rating)
         for dialogue, success in zip(dialogues, evidence.successes, strict=True)
-        if question is not None and question in dialogue.ratings
+        if question and (rating := _rating(question, dialogue)) is not None
     ]
     summary = FitSummary(
         dialogues=len(dialogues),
         turns=sum(len(dialogue.user_turns) for dialogue in dialogues),
         labelled_turns=len(evidence.turns),
-        simulated=any(dialogue.source == "simulated" for dialogue in dialogues),
+        simulated=any(dialogue.source in ("simulated", "rehearsal") for dialogue in dialogues),
         seed=seed,
         success=float(np.mean(evidence.successes)),
         goals_from_data=goals_from_data,
         user_from_data=user_from_data,
         errors_from_data=errors_from_data,
         error_rate=errors.rate if errors else None,
-        reward=fit_reward(question, rated) if question else None,
+        reward=fit_reward(question.subscale or question.id, rated) if question else None,
     )
     return Model(summary, goals, user, errors)
+
+
+def _rating(question: Question, dialogue: Dialogue) -> float | None:
+    answer = dialogue.ratings.get(question.subscale or question.id)
+    if answer is None or isinstance(answer, str):
+        return None
+    return answer if question.subscale else question.keyed(answer)
 
 
 def _require_slots(study: Study, removed: set[str], dialogues: Sequence[Dialogue]) -> None:

@@ -57,7 +57,7 @@ def classifier(features: Any, counts: Array) -> Any:
     from sklearn.linear_model import LogisticRegression
 
     contexts, outcomes = np.nonzero(counts)
-    model = LogisticRegression(C=1.0, max_iter=2000, tol=1e-4)
+    model = LogisticRegression(max_iter=2000)
     return model.fit(features[contexts], outcomes, sample_weight=counts[contexts, outcomes])
 
 

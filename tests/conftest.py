@@ -12,6 +12,7 @@ from hypothesis import settings
 import wozlab
 from tests.support import require
 from tests.support.server import RunningServer
+from tests.support.studies import configure
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -28,9 +29,14 @@ def pytest_runtest_makereport():
 
 
 @pytest.fixture
-def folder(tmp_path):
-    """A new restaurant study."""
-    wozlab.init(tmp_path / "study")
+def folder(tmp_path, request):
+    """A new restaurant study, changed as the test's `study` marks say."""
+    keys = {
+        k: v for mark in [*request.node.iter_markers("study")][::-1] for k, v in mark.kwargs.items()
+    }
+    wozlab.init(tmp_path / "study", keys.pop("template", "restaurants"))
+    if keys:
+        configure(tmp_path / "study", **keys)
     return tmp_path / "study"
 
 

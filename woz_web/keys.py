@@ -13,6 +13,7 @@ from woz_core.files import replacing
 
 class Keys(msgspec.Struct, frozen=True):
     wizard: str  # signs the wizard in
+    researcher: str  # opens the dashboard, which shows what a wizard must not see
     join: str  # the link that subjects are given
     signing: str  # signs cookies and each subject's own link, so that neither need be stored
 
@@ -20,9 +21,8 @@ class Keys(msgspec.Struct, frozen=True):
     def of(cls, path: Path) -> "Keys":
         if not path.exists():
             with replacing(path, private=True) as file:
-                keys = cls(
-                    secrets.token_urlsafe(18), secrets.token_urlsafe(12), secrets.token_hex(32)
-                )
+                wizard, researcher, join = (secrets.token_urlsafe(16) for _ in range(3))
+                keys = cls(wizard, researcher, join, secrets.token_hex(32))
                 file.write(msgspec.json.encode(keys))
         try:
             return msgspec.json.decode(path.read_bytes(), type=cls)

@@ -29,6 +29,8 @@ MAX_PACKET = 100_000
 class Links(NamedTuple):
     subject: str
     wizard: str
+    researcher: str
+    pilot: str
 
 
 class _Handler(WSGIHandler):
@@ -56,13 +58,20 @@ class Server:
                 ) from None
             keys = Keys.of(study.secrets)
             lab = stack.enter_context(closing(Lab(study, seed)))
-            self._http = _listen(host, port, _application(lab, Access(keys, lab)))
+            access = Access(keys, lab)
+            self._http = _listen(host, port, _application(lab, access))
             stack.callback(self._http.stop, 0)
             lab.edition.warm_up()
+            stack.callback(gevent.spawn(lab.keep_time).kill)
             self._cleanup = stack.pop_all()
         shown = socket.gethostname() if host in ("0.0.0.0", "::") else host
         address = f"http://{f'[{shown}]' if ':' in shown else shown}:{self._http.server_port}"
-        self.links = Links(f"{address}/join/{keys.join}", f"{address}/console?key={keys.wizard}")
+        self.links = Links(
+            subject=f"{address}/join/{[*access.personal_codes(), keys.join][0]}",
+            wizard=f"{address}/console?key={keys.wizard}",
+            researcher=f"{address}/dashboard?key={keys.researcher}",
+            pilot=f"{address}/join/{access.pilot_code}",
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -91,7 +100,7 @@ def _application(lab: Lab, access: Access) -> Any:
         max_http_buffer_size=MAX_PACKET,
         ping_interval=10,
     )
-    exchange = Exchange(socketio, lab)
+    exchange = Exchange(socketio, lab, access.keys.sign)
     socketio.on_namespace(SubjectSide(exchange, access))
     socketio.on_namespace(WizardSide(exchange, access))
     return app

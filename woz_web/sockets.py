@@ -1,11 +1,10 @@
 """The Socket.IO side. A handler is named for its event.
 
-A command is stored, then the other side is told, and its ack carries its event's number. An ack
+A command is stored, then both sides are told, and then it is acknowledged with `stored`. An ack
 with `error` is final. One with `retry`, or with nothing in it, means that nothing was stored.
 """
 
 import logging
-from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -14,10 +13,10 @@ from flask import request
 from flask_socketio import Namespace, SocketIO, join_room, leave_room
 
 from woz_core.errors import WozlabError
-from woz_core.store.database import StoreError
+from woz_core.store.database import StoreError, now
 from woz_web.access import Access
 from woz_web.sessions import desk, views
-from woz_web.sessions.commands import Command, SubjectCommand, WizardCommand
+from woz_web.sessions.commands import SubjectCommand, WizardCommand
 from woz_web.sessions.lab import Lab
 from woz_web.sessions.session import LiveSession
 from woz_web.sessions.views import View
@@ -30,58 +29,58 @@ def _sid() -> str:
     return str(request.sid)  # type: ignore[attr-defined]
 
 
-def _read(data: object, shape: Any) -> Any:
+def _read(data: object, shape: Any, refusal: str = "That is too long, or unreadable.") -> Any:
     """Going through JSON refuses text that could not be stored, such as half an emoji."""
     try:
         return msgspec.json.decode(msgspec.json.encode(data), type=shape)
     except (msgspec.ValidationError, UnicodeEncodeError, OverflowError, RecursionError, TypeError):
-        raise WozlabError("That message is empty, too long or unreadable.") from None
+        raise WozlabError(refusal) from None
 
 
 class Exchange:
     """Carries what happens in the lab to everyone who should see it."""
 
-    def __init__(self, socketio: SocketIO, lab: Lab) -> None:
-        self.lab = lab
-        self.present: Counter[str] = Counter()  # each session's open subject pages
-        self._socketio = socketio
-        self._numbers: dict[str, int] = {}
+    def __init__(self, socketio: SocketIO, lab: Lab, sign: Callable[[str], str]) -> None:
+        self.lab, self.sign, self._socketio = lab, sign, socketio
+        lab.on_change, lab.on_trouble = self._changed, self._trouble
 
-    def submit(self, session: LiveSession, command: Command) -> View:
-        before, name = session.seq, session.record.id
-        seq = self.lab.submit(session, command)
-        if session.seq > before:
-            self._socketio.emit("update", views.for_subject(session, before), to=name)
-            self._socketio.emit(
-                "update", views.for_wizard(session, before), to=name, namespace=WIZARDS
-            )
-            self.announce(session)
-        return {"seq": seq}
-
-    def answer(self, work: Callable[[], View]) -> View:
+    def answer(self, work: Callable[[], View | None]) -> View:
         try:
-            return work()
+            return work() or {"stored": True}
         except StoreError as error:
-            log.error("%s", error)
-            self._socketio.emit("trouble", f"Nothing is being saved. {error}", namespace=WIZARDS)
+            self._trouble(error)
             return {"retry": True}
         except WozlabError as error:
             return {"error": str(error)}
 
     def announce(self, session: LiveSession) -> None:
-        self._socketio.emit("queue", [self.entry(session)], namespace=WIZARDS)
+        self._socketio.emit("queue", [views.in_queue(session)], namespace=WIZARDS)
 
-    def entry(self, session: LiveSession) -> View:
-        name = session.record.id
-        if name not in self._numbers:
-            self._numbers = {other: n for n, other in enumerate(self.lab.sessions, 1)}
-        return views.in_queue(session, self._numbers[name], self.present[name] > 0)
+    def announce_wizards(self) -> None:
+        self._socketio.emit("wizards", sorted(+self.lab.wizards), namespace=WIZARDS)
+
+    def _changed(self, session: LiveSession, seq: int, shown: int) -> None:
+        """The subject's page hears nothing of what goes on backstage, not even that it does."""
+        room = session.record.id
+        if session.shown > shown:
+            self._socketio.emit("update", views.for_subject(session, shown, self.sign), to=room)
+        self._socketio.emit("update", views.for_wizard(session, seq), to=room, namespace=WIZARDS)
+        self.announce(session)
+
+    def _trouble(self, error: StoreError) -> None:
+        log.error("%s", error)
+        self._socketio.emit("trouble", f"Nothing is being saved. {error}", namespace=WIZARDS)
 
 
 class Side(Namespace):  # type: ignore[misc]
     def __init__(self, namespace: str, exchange: Exchange, access: Access) -> None:
         super().__init__(namespace)
-        self.exchange, self.access = exchange, access
+        self.exchange, self.lab, self.access = exchange, exchange.lab, access
+
+
+class Status(msgspec.Struct):
+    typing: bool
+    seen: int
 
 
 class SubjectSide(Side):
@@ -94,24 +93,37 @@ class SubjectSide(Side):
         if session:
             self._sessions[_sid()] = session
             join_room(session.record.id)
-            self.exchange.present[session.record.id] += 1
+            session.presence.pages += 1
             self.exchange.announce(session)
         return session is not None
 
     def on_disconnect(self, _reason: object = None) -> None:
         if session := self._sessions.pop(_sid(), None):
-            self.exchange.present[session.record.id] -= 1
+            presence = session.presence
+            presence.pages, presence.left_at, presence.typing = presence.pages - 1, now(), False
             self.exchange.announce(session)
 
-    def on_sync(self, after: object = 0) -> View:
-        return self.exchange.answer(
-            lambda: views.for_subject(self._sessions[_sid()], _read(after, int))
+    def on_sync(self, data: object = 0) -> View:
+        return self._with(
+            data, int, lambda s, after: views.for_subject(s, after, self.exchange.sign)
         )
 
     def on_send(self, data: object = None) -> View:
+        return self._with(data, SubjectCommand, self.lab.from_subject)
+
+    def on_status(self, data: object = None) -> View:
+        def note(session: LiveSession, status: Status) -> None:
+            session.presence.typing, session.presence.seen = status.typing, status.seen
+            self.exchange.announce(session)
+
+        return self._with(data, Status, note)
+
+    def _with(
+        self, data: object, shape: Any, work: Callable[[LiveSession, Any], View | None]
+    ) -> View:
         session = self._sessions[_sid()]
         return self.exchange.answer(
-            lambda: self.exchange.submit(session, _read(data, SubjectCommand))
+            lambda: work(session, _read(data, shape, session.file.words["unreadable"]))
         )
 
 
@@ -126,12 +138,30 @@ class About(msgspec.Struct):
 class WizardSide(Side):
     def __init__(self, exchange: Exchange, access: Access) -> None:
         super().__init__(WIZARDS, exchange, access)
+        self._names: dict[str, str] = {}
 
     def on_connect(self, _auth: object = None) -> bool:
-        return self.access.is_wizard()
+        if name := self.access.wizard():
+            self._names[_sid()] = name
+            self.lab.wizards[name] += 1
+            self.exchange.announce_wizards()
+        return name is not None
 
-    def on_queue(self, _data: object = None) -> list[View]:
-        return [self.exchange.entry(session) for session in self.exchange.lab.sessions.values()]
+    def on_disconnect(self, _reason: object = None) -> None:
+        if name := self._names.pop(_sid(), None):
+            self.lab.wizards[name] -= 1
+            self.exchange.announce_wizards()
+
+    def on_queue(self, _data: object = None) -> View:
+        entries = [views.in_queue(session) for session in self.lab.sessions.values()]
+        return {"entries": entries, "wizards": sorted(+self.lab.wizards)}
+
+    def on_rehearse(self, _data: object = None) -> View:
+        def admit() -> View:
+            self.lab.edition.study.require_entities()
+            return {"session": self.lab.admit("rehearsal").record.id}
+
+        return self.exchange.answer(admit)
 
     def on_sync(self, data: object = None) -> View:
         """Also makes this the one session whose updates the console gets."""
@@ -154,14 +184,15 @@ class WizardSide(Side):
         )
 
     def on_send(self, data: object = None) -> View:
+        name = self._names[_sid()]
         return self._about(
-            data, lambda session, _: self.exchange.submit(session, _read(data, WizardCommand))
+            data, lambda s, _: self.lab.from_wizard(s, _read(data, WizardCommand), name)
         )
 
-    def _about(self, data: object, work: Callable[[LiveSession, About], View]) -> View:
-        def find_and_work() -> View:
+    def _about(self, data: object, work: Callable[[LiveSession, About], View | None]) -> View:
+        def find_and_work() -> View | None:
             about = _read(data, About)
-            if not (session := self.exchange.lab.sessions.get(about.session)):
+            if not (session := self.lab.sessions.get(about.session)):
                 raise WozlabError("This study has no such session. Reload the page.")
             return work(session, about)
 

@@ -1,8 +1,14 @@
+"""The conversation itself, between a subject's page and the console."""
+
 import pytest
 from playwright.sync_api import expect
 
 import wozlab
+from tests.support.pages import answer, arrive, button, confirm, hear, keys, lines, reply, say, take
+from tests.support.visits import brisk
 from woz_core.acts import format_acts
+
+pytestmark = brisk
 
 
 @pytest.fixture
@@ -10,44 +16,22 @@ def pages(visit, server):
     """A greeted subject's page, and the console of a wizard who signed in with the key."""
     wizard = visit(f"{server.address}/console")
     wizard.get_by_label("Key").fill(server.wizard_url.partition("key=")[2])
-    wizard.get_by_role("button", name="Sign in").click()
-    subject = visit(server.subject_url)
-    subject.get_by_role("button", name="Start").click()
-    wizard.get_by_role("button", name="Greet the subject").click()
-    expect(lines(subject)).to_contain_text(["Welcome to the Wexbridge restaurant guide"])
+    button(wizard, "Sign in").click()
+    subject = arrive(visit(server.subject_url))
+    take(wizard)
+    expect(lines(subject)).to_have_count(1)
     return subject, wizard
-
-
-def lines(page):
-    return page.get_by_role("log").get_by_role("listitem")
-
-
-def say(subject, text):
-    subject.get_by_label("Your message").fill(text)
-    subject.get_by_role("button", name="Send").click()
-
-
-def confirm(wizard):
-    expect(wizard.locator("#label-state")).to_contain_text("check and confirm")
-    wizard.locator("#confirm").click()
-    expect(wizard.locator("#label-state")).to_contain_text("confirmed")
-
-
-def reply(wizard, group, *buttons):
-    for name in buttons:
-        wizard.get_by_role("group", name=group).get_by_role("button", name=name, exact=True).click()
-    wizard.get_by_role("button", name="Send").click()
 
 
 def test_a_dialogue_and_its_rating_become_a_corpus_that_fits_and_learns(pages, folder):
     subject, wizard = pages
     say(subject, "Not thai: somewhere with curry, in the center")
-    wizard.get_by_role("button", name="Remove inform(food=thai)").click()
+    button(wizard, "Remove inform(food=thai)").click()
     wizard.get_by_label("Add an act").fill("indian")
-    wizard.keyboard.press("Enter")
-    expect(wizard.get_by_label("Acts", exact=True)).to_contain_text("inform(food=indian)")
+    keys(wizard, "Enter")
+    expect(wizard.locator("#acts")).to_contain_text("inform(food=indian)")
     confirm(wizard)
-    expect(wizard.get_by_label("Belief", exact=True)).to_contain_text("indian")
+    expect(wizard.locator("#belief")).to_contain_text("indian")
 
     wizard.get_by_label("Search all entities").fill("indian centre")
     expect(wizard.locator("#found")).to_contain_text("Search results")
@@ -64,11 +48,7 @@ def test_a_dialogue_and_its_rating_become_a_corpus_that_fits_and_learns(pages, f
     say(subject, "Thanks, bye")
     confirm(wizard)
     reply(wizard, "Other", "Goodbye")
-
-    subject.get_by_label("Yes").check()
-    subject.get_by_role("group", name="satisfied").get_by_label("Agree", exact=True).check()
-    subject.get_by_role("group", name="understood").get_by_label("Strongly agree").check()
-    subject.get_by_role("button", name="Continue").click()
+    answer(subject)
     expect(subject.locator("#progress")).to_have_text("Task 2 of 3")
     expect(lines(subject)).to_have_count(1)
 
@@ -78,22 +58,136 @@ def test_a_dialogue_and_its_rating_become_a_corpus_that_fits_and_learns(pages, f
         "request(phone)",
         "thankyou()&bye()",
     ]
-    assert (dialogue.ratings, dialogue.reported_success) == (
-        {"satisfaction": 4, "understood": 5},
-        True,
-    )
+    assert (dialogue.ratings, dialogue.reported_success) == ({"liked": 5}, True)
     assert wozlab.fit(folder).labelled_turns == 3
     assert wozlab.learn(folder, dialogues=20_000).simulator.fitted_to == 1
     assert wozlab.evaluate(folder, "sarsa", dialogues=2000).lead["handcrafted"].low > 0
 
 
-def test_text_stays_text_on_both_pages_and_in_the_log(pages, folder):
+def test_a_whole_dialogue_by_keyboard_takes_three_keys_a_turn_and_moves_no_button(
+    visit, server, folder
+):
+    wizard, subject = visit(server.wizard_url), arrive(visit(server.subject_url))
+    expect(button(wizard, "Take")).to_be_enabled()
+    keys(wizard, "Enter")
+
+    def places():
+        boxes = "all => all.map(one => JSON.stringify(one.getBoundingClientRect()))"
+        return wizard.locator("#reply button").evaluate_all(boxes)
+
+    def turn(text, *pressed):
+        expect(subject.locator("#send")).to_be_enabled()
+        expect(subject.locator("#message")).to_be_focused()
+        subject.keyboard.type(text + "\n")
+        hear(wizard)
+        assert places() == first
+        keys(wizard, *pressed)
+        expect(lines(subject).last).to_have_class("system")
+
+    expect(button(wizard, "Goodbye")).to_be_enabled()
+    first = places()
+    turn("italian please", "Enter", "2", "Enter")
+    turn("the centre", "Enter", "o", "Enter")
+    turn("anything else?", "Enter", "o", "Enter")
+    turn("phone and address", "Enter", "i", "Enter")
+    turn(
+        "no, curry",
+        "Backspace",
+        "a",
+        *"indian",
+        "Enter",
+        "Enter",
+        "ArrowDown",
+        "o",
+        "v",
+        "6",
+        "Enter",
+    )
+    turn("bye", "Enter", "b", "Enter")
+    [dialogue] = wozlab.dialogues(folder)
+    assert [turn.system.choices[0].picked for turn in dialogue.turns[1:]] == [
+        ("request:area",),
+        ("offer",),
+        ("offer",),
+        ("answer",),
+        ("offer", "inform:hours"),
+        ("bye",),
+    ]
+    offers = [turn.system.entity for turn in dialogue.turns[2:6]]
+    assert offers[0] != offers[1] == offers[2] != offers[3]
+    assert format_acts(dialogue.user_turns[4].acts) == "inform(food=indian)"
+
+
+@pytest.mark.study(undo_seconds=4)
+def test_the_wizard_sees_typing_and_delivery_and_can_stall_undo_and_take_notes(pages, folder):
     subject, wizard = pages
-    text = "<img src=x onerror=alert(1)> =SUM(A1) {name} שלום 🍜"
-    say(subject, text)
-    expect(lines(wizard).last).to_have_text(text)
-    expect(lines(subject).last).to_have_text(text)
-    assert wozlab.dialogues(folder)[0].user_turns[0].text == text
+    subject.locator("#message").press_sequentially("thai")
+    expect(wizard.locator("#presence")).to_contain_text("typing")
+    keys(subject, "Enter")
+    hear(wizard)
+    expect(wizard.locator("#timer")).to_contain_text("waiting")
+    keys(wizard, "w", "Enter", "p", "Enter", "u")
+    expect(lines(subject).last).to_have_text("One moment, please.")
+    expect(wizard.locator("#notice")).to_be_hidden()
+    expect(wizard.locator("#draft")).to_have_value(
+        "Sorry, I did not catch that. Could you say it again?"
+    )
+    expect(subject.locator("#send")).to_be_disabled()
+    keys(wizard, "Backspace", "o", "Enter", "f", "n", *"slow", "Enter")
+    expect(lines(subject)).to_contain_text(["Welcome", "thai", "One moment", "I suggest"])
+    expect(lines(wizard).last).to_have_attribute("data-mark", "✓ shown")
+    subject.close()
+    expect(wizard.locator("#presence")).to_contain_text("closed")
+    [dialogue] = wozlab.dialogues(folder)
+    assert [note.kind for note in dialogue.notes] == ["stall", "undo", "mistake", "note"]
+    assert len(dialogue.turns) == 2
+
+
+@pytest.mark.study(template="chat")
+def test_a_chat_study_carries_any_text_both_ways_as_typed(pages, folder, tmp_path):
+    subject, wizard = pages
+    texts = [
+        "/quit",
+        "@all  hi",
+        "<img src=x onerror=alert(1)>",
+        "שלום עולם، مرحبا",
+        "🍜👩‍🎨 {name}",
+    ]
+    for text in texts:
+        say(subject, text)
+        expect(lines(wizard).last).to_have_text(text)
+        keys(wizard, "t")
+        wizard.keyboard.insert_text(text)
+        keys(wizard, "Enter")
+        expect(subject.locator("#lines .system").last).to_have_text(text)
+    keys(wizard, "5")
+    expect(wizard.locator("#draft")).to_have_value("You could try {idea}.")
+    expect(button(wizard, "Send")).to_be_disabled()
+    keys(wizard, "t", *"a", "Enter")
+    expect(lines(subject).last).to_have_text("You could try a.")
+    [dialogue] = wozlab.dialogues(folder)
+    assert [turn.text for turn in dialogue.user_turns] == texts
+    assert [turn.system.text for turn in dialogue.turns[1:-1]] == texts[:-1]
+    assert dialogue.turns[-1].system.choices[-1].draft == "You could try {idea}."
+    assert wozlab.export(folder, tmp_path / "out.jsonl").turns == 5
+    with pytest.raises(wozlab.WozlabError, match="no entity table"):
+        wozlab.fit(folder)
+
+
+@pytest.mark.study(template="chat")
+@pytest.mark.parametrize("composing", [{"isComposing": True}, {"keyCode": 229}])
+def test_enter_that_completes_a_character_sends_nothing(pages, composing):
+    subject, wizard = pages
+    press = """(box, flags) => box.dispatchEvent(new KeyboardEvent(
+        "keydown", {key: "Enter", bubbles: true, cancelable: true, ...flags}))"""
+    # On the subject's page, the browser submits the form unless the key's default is prevented.
+    assert subject.locator("#message").evaluate(press, {}) is True
+    assert subject.locator("#message").evaluate(press, composing) is False
+    wizard.locator("#draft").fill("にほん")
+    wizard.locator("#draft").evaluate(press, composing)
+    wizard.locator("#draft").fill("日本")
+    wizard.locator("#draft").evaluate(press, {})
+    expect(lines(subject).nth(1)).to_have_text("日本")
 
 
 def test_a_message_typed_while_the_server_is_down_arrives_once(pages, server, folder):
@@ -107,6 +201,7 @@ def test_a_message_typed_while_the_server_is_down_arrives_once(pages, server, fo
     subject.goto(address)
     confirm(wizard)
     reply(wizard, "Ask for", "part of town")
+    expect(lines(subject)).to_have_count(3)
     wizard.reload()
     for page in pages:
         expect(lines(page)).to_contain_text(["Welcome", "cheap please", "Which part of town"])
@@ -117,18 +212,15 @@ def test_a_message_typed_while_the_server_is_down_arrives_once(pages, server, fo
 def test_the_wizards_choices_survive_confirming_and_a_look_at_another_subject(pages, visit, server):
     subject, wizard = pages
     say(subject, "thai or italian")
-    wizard.get_by_role("button", name="Remove inform(food=italian)").click()
-    visit(server.subject_url).get_by_role("button", name="Start").click()
+    button(wizard, "Remove inform(food=italian)").click()
+    arrive(visit(server.subject_url))
     wizard.get_by_role("button", name="Subject 2").click()
-    expect(wizard.locator("#stage")).to_have_text("Waiting for you")
-    wizard.get_by_role("button", name="Subject 1").click()
-    expect(wizard.get_by_label("Acts", exact=True).get_by_role("button")).to_have_count(1)
-
+    expect(wizard.locator("#stage")).to_have_text("Waiting for a wizard")
+    keys(wizard, "[")
+    expect(wizard.locator("#acts button")).to_have_count(1)
     row = wizard.locator("#entities tr").nth(3)
     name = row.locator("td").first.inner_text()
     row.click()
     confirm(wizard)
-    wizard.get_by_label("Add an act").fill("half typed")
-    wizard.get_by_role("button", name="Offer").click()
-    expect(wizard.locator("#draft")).to_contain_text(name)
-    expect(wizard.get_by_role("button", name="Send")).to_be_disabled()
+    reply(wizard, "Result", "Offer")
+    expect(lines(subject).last).to_contain_text(name)

@@ -28,6 +28,7 @@ class RunningServer:
         )
         links = json.loads(self.process.stdout.readline())
         self.subject_url, self.wizard_url = links["subject_url"], links["wizard_url"]
+        self.researcher_url, self.pilot_url = links["researcher_url"], links["pilot_url"]
         self.port = urlsplit(self.subject_url).port
         self.address = f"http://127.0.0.1:{self.port}"
 
@@ -49,17 +50,17 @@ class RunningServer:
         assert "Traceback" not in log, log
         assert self.process.returncode == 0
 
-    def admit(self):
-        with urllib.request.urlopen(self.subject_url, data=b"") as page:
+    def admit(self, url=None):
+        with urllib.request.urlopen(url or self.subject_url, data=b"") as page:
             return page.url.rpartition("/")[2]
 
     def subject(self, token=None):
         return self.connect("/", {"token": token or self.admit()})
 
-    def wizard(self):
+    def wizard(self, name="Ann"):
         jar = http.cookiejar.CookieJar()
         urllib.request.build_opener(urllib.request.HTTPCookieProcessor(jar)).open(
-            self.wizard_url
+            f"{self.wizard_url}&name={name}"
         ).close()
         return self.connect(
             "/console", {}, {"Cookie": "; ".join(f"{c.name}={c.value}" for c in jar)}

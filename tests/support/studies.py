@@ -2,7 +2,10 @@
 
 import json
 
+from ruamel.yaml import YAML
+
 from woz_core.study.folder import Study, StudySource
+from woz_core.study.starters import to_yaml
 
 STUDY = """\
 title: Cafes
@@ -31,6 +34,11 @@ def write_study(folder, study=STUDY, table=TABLE):
     for name, text in (("study.yaml", study), ("cafes.csv", table)):
         (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
     return folder
+
+
+def configure(folder, **keys):
+    path = folder / "study.yaml"
+    path.write_text(to_yaml(dict(YAML().load(path.read_text("utf-8"))) | keys), "utf-8")
 
 
 def raw(act, *slots):

@@ -44,11 +44,18 @@ def test_every_system_act_has_default_words(kind):
         ("any italian places?", "request(area)", "inform(food=italian)"),
         ("what's the phone number?", "null()", "request(phone)"),
         ("thanks, bye", "null()", "thankyou()&bye()"),
+        ("some cheap food", "null()", "inform(pricerange=cheap)"),
         ("hmm", "null()", "null()"),
     ],
 )
 def test_the_first_guess_at_a_subjects_acts(folder, text, system, acts):
     assert format_acts(Study(folder).spotter.guess(text, parse_acts(system))) == acts
+
+
+def test_a_name_made_of_everyday_words_counts_only_by_itself():
+    spotter = small_study(table=TABLE + "One,thai,south,1\nI Am,thai,south,2\n").spotter
+    assert spotter.guess("I am after another one", ()) == parse_acts("reqalts()")
+    assert spotter.guess("One", ()) == parse_acts("inform(name=One)")
 
 
 def test_a_value_of_two_slots_answers_the_question():

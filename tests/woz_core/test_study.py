@@ -11,6 +11,7 @@ from woz_core.errors import WozlabError
 from woz_core.study.folder import Study
 from woz_core.study.table import read_table
 
+TASK = "tasks:\n  written:\n    - constraints: %s\n"
 ACCENTED = TABLE.replace("Alder", "Café Zoë").replace("indian", "crêpes")
 
 
@@ -69,6 +70,22 @@ def test_values_stay_words_and_letter_case_does_not_split_them():
         (STUDY.replace("area: {}", "area: {size: 1}"), TABLE, "Choose from: label, cues, values"),
         (STUDY.replace("area: {}", "area: {separator: ,}"), TABLE, "line 5: .*quotes"),
         (STUDY + "rating: [{id: a, txt: b}]\n", TABLE, "line 8: .*mean 'text'"),
+        (STUDY + "rating: [{use: sus}]\n", TABLE, "line 8: .*10 items' texts"),
+        (STUDY + "closing: [{use: paradis}]\n", TABLE, "line 8: .*mean 'paradise'"),
+        (STUDY + "rating: [{id: a, text: b, expect: Maybe}]\n", TABLE, "line 8: .*`expect`"),
+        (
+            STUDY + "rating: [{id: a, text: b}, {id: a, text: c}]\n",
+            TABLE,
+            "line 8: .*two questions",
+        ),
+        (STUDY + "design: withn\n", TABLE, "line 8: .*mean 'within'"),
+        (STUDY + "pages: {sned: Los}\n", TABLE, "line 8: .*mean 'send'"),
+        (STUDY + "conditions: {a: {reply_dealy: 1}}\n", TABLE, "line 8: .*mean 'reply_delay'"),
+        (STUDY + "replies: {Say: ['It is {phon}.']}\n", TABLE, "line 8: .*mean 'phone'"),
+        (STUDY + "recruitment: {address: 'javascript:x'}\n", TABLE, "line 8: recruitment.address"),
+        (STUDY + TASK % "{food: swedish}", TABLE, "line 10: .*no entity fits"),
+        (STUDY + TASK % "{food: indian, area: south}", TABLE, "line 10: .*no entity fits"),
+        (STUDY + TASK % "{food: thia}", TABLE, "line 10: .*mean 'thai'"),
         (STUDY + "templates:\n  offer: Try {name\n", TABLE, "line 9: .*brace"),
         ("", TABLE, "title: this key is required"),
         (STUDY, "", "the table is empty"),

@@ -5,8 +5,6 @@ import re
 import sqlite3
 import subprocess
 import sys
-import urllib.error
-import urllib.request
 from contextlib import closing
 
 import pytest
@@ -14,10 +12,12 @@ import simple_websocket
 
 import wozlab
 from tests.support.server import RunningServer
-from tests.support.studies import TABLE, write_study
+from tests.support.studies import STUDY, TABLE, configure, write_study
+from tests.support.visits import ANSWERS, Wizard, brisk, fetch, greeted
 from woz_core.acts import format_acts
 
-ANSWERS = {"answers": {"satisfaction": 4, "understood": 5}, "success": True}
+pytestmark = brisk
+STORED = {"stored": True}
 
 
 @pytest.fixture
@@ -25,69 +25,49 @@ def pair(server):
     return greeted(server)
 
 
-def greeted(server):
-    """A subject who has been greeted, and a function that acts as their wizard."""
-    subject, console = server.subject(), server.wizard()
-    session = console.ask("queue")[0]["session"]
-
-    def wizard(kind, dialogue=1, **fields):
-        return console.send(kind, dialogue, session=session, **fields)
-
-    wizard.ask = lambda name, **fields: console.ask(name, {"session": session, **fields})
-    wizard.frames = console.frames
-    wizard("greet", 0)
-    return subject, wizard
+def texts(client):
+    return [line["text"] for line in client.ask("sync", 0)["lines"]]
 
 
-def fetch(url):
-    try:
-        with urllib.request.urlopen(url) as response:
-            return response.status, response.read().decode()
-    except urllib.error.HTTPError as error:
-        with error:
-            return error.code, error.read().decode()
-
-
-def test_a_visit_runs_through_its_tasks_to_the_debrief(pair, folder):
+def test_a_visit_logs_what_was_offered_chosen_and_labelled(pair, folder):
     subject, wizard = pair
     for number in (1, 2, 3):
-        assert subject.ask("sync", 0)["closing"] == ""
-        target = subject.send("say", number, text="thai please")["seq"]
-        assert wizard.ask("sync")["label"]["acts"] == ["inform(food=thai)"]
-        wizard("label", number, target=target, acts=["inform(food=THAI)"])
-        wizard("reply", number, acts=wizard.ask("desk", replies=["offer"])["draft"]["acts"])
+        subject.send("say", number, text="thai please")
+        wizard.label("inform(food=THAI)", "hello()", dialogue=number)
+        wizard.reply("offer", dialogue=number)
+        wizard.send("remark", number, what="mistake")
         subject.send("finish", number)
-        subject.send("rate", number, **ANSWERS)
-    assert "research team" in subject.ask("sync", 0)["closing"]
-    dialogues = wozlab.dialogues(folder)
-    assert [d.ratings for d in dialogues] == [ANSWERS["answers"]] * 3
-    said, offer = dialogues[2].turns[0].user, dialogues[2].turns[1].system
-    assert (format_acts(said.acts), said.origin, said.heard) == (
-        "inform(food=thai)",
-        "wizard",
-        None,
-    )
+        subject.send("submit", number, stage="rating", answers=ANSWERS)
+    assert "research team" in subject.ask("sync", 0)["page"]["text"]
+    last = wozlab.dialogues(folder)[2]
+    assert (last.ratings, last.reported_success, last.exit) == ({"liked": 4}, True, "completed")
+    said, offer = last.turns[0].user, last.turns[1].system
+    assert (format_acts(said.acts), said.origin) == ("inform(food=thai)&hello()", "wizard")
+    assert (format_acts(said.suggested), said.heard) == ("inform(food=thai)", None)
     assert re.fullmatch(r"I suggest The .+\. It serves thai food\.", offer.text)
+    [choice] = offer.choices
+    assert (choice.wizard, choice.picked, choice.edited) == ("Ann", ("offer",), False)
+    assert "confirm:food" in choice.offered
+    assert "canthelp" not in choice.offered
+    assert [(note.kind, note.turn) for note in last.notes] == [("mistake", 1)]
 
 
 def test_a_resent_message_is_stored_once_even_across_a_crash(pair, server, folder):
     subject, _ = pair
     message = {"id": "message-1", "kind": "say", "dialogue": 1, "text": "once"}
-    ack = subject.ask("send", message)
-    assert subject.ask("send", message) == ack
+    assert subject.ask("send", message) == subject.ask("send", message) == STORED
     server.kill()
     server.start()
     again = server.subject(subject.auth["token"])
-    assert again.ask("send", message) == ack
-    assert [line["text"] for line in again.ask("sync", ack["seq"] - 1)["lines"]] == ["once"]
+    assert again.ask("send", message) == STORED
+    assert texts(again)[1:] == ["once"]
     assert [turn.text for turn in wozlab.dialogues(folder)[0].user_turns] == ["once"]
 
 
 def test_a_session_keeps_to_the_study_file_that_it_began_under(pair, server, folder):
     subject, _ = pair
     server.kill()
-    study = folder / "study.yaml"
-    study.write_text(study.read_text().replace("count: 3", "count: 1"))
+    configure(folder, tasks={"count": 1})
     server.start()
     assert server.subject(subject.auth["token"]).ask("sync", 0)["dialogues"] == 3
     assert server.subject().ask("sync", 0)["dialogues"] == 1
@@ -95,38 +75,42 @@ def test_a_session_keeps_to_the_study_file_that_it_began_under(pair, server, fol
 
 def test_a_late_message_stays_out_of_the_next_dialogue(pair, folder):
     subject, wizard = pair
-    wizard("reply", acts=["bye()"])
-    assert "seq" in subject.send("say", text="crossed the goodbye")
-    subject.send("rate", **ANSWERS)
+    wizard.reply("bye")
+    assert subject.send("say", text="crossed the goodbye") == STORED
+    subject.send("submit", stage="rating", answers=ANSWERS)
     assert "error" in subject.send("say", text="too late")
-    assert "error" in wizard("reply", acts=["reqmore()"])
-    assert len(subject.ask("sync", 0)["lines"]) == 1
+    assert "error" in wizard.reply("reqmore")
+    assert len(texts(subject)) == 1
     assert [turn.text for turn in wozlab.dialogues(folder)[0].user_turns] == ["crossed the goodbye"]
 
 
-def test_bad_commands_are_refused_and_store_nothing(pair):
+def test_bad_commands_are_refused_and_store_nothing(pair, server):
     subject, wizard = pair
-    target = subject.send("say", text="hello")["seq"]
+    subject.send("say", text="hello")
+    seq = wizard.ask("sync")["seq"]
+    observer = Wizard(server, subject, "Bob")
     refusals = [
         subject.ask("send", None),
         subject.send("say", text=" "),
         subject.send("say", text="x" * 2001),
         subject.send("say", text="half an emoji \ud83d"),
-        subject.send("rate", **ANSWERS),
-        subject.send("reply", acts=["bye()"]),
-        subject.send("label", target=target, acts=[]),
-        wizard("say", text="in the subject's name"),
-        wizard("reply", acts=[]),
-        wizard("reply", acts=["request(colour)"]),
-        wizard("label", target=target - 1, acts=[]),
-        wizard("label", target=target, acts=["inform(food"]),
+        subject.send("submit", stage="rating", answers=ANSWERS),
+        subject.send("reply", picked=["bye"], text="Thank you. Goodbye."),
+        wizard.send("say", text="in the subject's name"),
+        wizard.reply(),
+        wizard.reply("offer"),
+        wizard.send("reply", picked=["bye"], text="Not what the button says"),
+        wizard.send("reply", picked=[], text="Free text", edited=True),
+        wizard.send("label", target=seq - 1, acts=[]),
+        wizard.label("inform(food"),
+        wizard.send("remark", what="undo"),
+        observer.reply("reqmore"),
+        observer.send("take"),
     ]
     assert [list(refusal) for refusal in refusals] == [["error"]] * len(refusals)
-    assert subject.ask("sync", 0)["seq"] == target
+    assert wizard.ask("sync")["seq"] == seq
     subject.send("finish")
-    assert "error" in subject.send(
-        "rate", answers={"satisfaction": 6, "understood": 1}, success=True
-    )
+    assert "error" in subject.send("submit", stage="rating", answers=ANSWERS | {1: 6})
 
 
 def test_nothing_is_acknowledged_that_was_not_stored(pair, folder):
@@ -138,33 +122,49 @@ def test_nothing_is_acknowledged_that_was_not_stored(pair, folder):
         )
         assert subject.ask("send", message) == {"retry": True}
         assert len(wizard.ask("sync")["lines"]) == 1
-        assert any("disk full" in frame for frame in wizard.frames)
+        assert any("disk full" in frame for frame in wizard.console.frames)
         database.execute("DROP TRIGGER t")
-    assert "seq" in subject.ask("send", message)
+    assert subject.ask("send", message) == STORED
 
 
+@pytest.mark.study(replies={"Small talk": ["{name} is a favourite for {food} food."]})
 def test_the_desk_searches_and_fills_only_what_it_can(pair):
     subject, wizard = pair
 
     def ready(desk):
         return {reply["id"] for reply in desk["replies"] if reply["ready"]}
 
-    assert not ready(wizard.ask("desk")) & {"offer", "canthelp", "confirm:food", "inform:phone"}
-    found = wizard.ask("desk", search="KOREAN 01632", replies=["inform:phone"])
-    assert found["found"] == 2
-    assert found["entities"][0]["cells"][5] in found["draft"]["text"]
-    target = subject.send("say", text="sushi")["seq"]
-    wizard("label", target=target, acts=wizard.ask("interpret", text="inform(food=sushi)")["acts"])
-    desk = wizard.ask("desk", replies=["canthelp"])
-    assert desk["draft"]["text"] == "Sorry, there is no restaurant serving sushi food."
+    assert not ready(wizard.ask("desk")) & {"offer", "canthelp", "confirm:food", "prepared:1"}
+    found = wizard.ask("desk", search="KOREAN 01632", picked=["prepared:1"])
+    name = found["table"]["entities"][0]["cells"][0]
+    assert found["table"]["found"] == 2
+    assert found["draft"]["text"] == f"{name} is a favourite for korean food."
+    subject.send("say", text="sushi")
+    wizard.label(*wizard.ask("interpret", text="inform(food=sushi)")["acts"])
+    desk = wizard.ask("desk", picked=["bye", "canthelp"])
+    assert desk["draft"]["text"].startswith(
+        "Sorry, there is no restaurant serving sushi food. Thank"
+    )
     assert "offer" not in ready(desk)
+
+
+def test_the_desk_remembers_which_of_two_namesakes_was_offered(tmp_path):
+    study = STUDY + "undo_seconds: 0\n"
+    with RunningServer(write_study(tmp_path, study, TABLE + "Alder,thai,north,0105\n")) as server:
+        _, wizard = greeted(server)
+        wizard.reply("offer", entity=4)
+        assert wizard.ask("desk", picked=["inform:phone"])["draft"]["text"].endswith("is 0105.")
+        other = wizard.ask("desk", entity=0, picked=["inform:phone"])["draft"]["text"]
+        assert other == "I suggest Alder. The phone of Alder is 0101."
 
 
 def test_only_the_right_key_or_link_gets_in(server):
     token = server.admit()
     forged = token[:-1] + ("0" if token[-1] != "0" else "1")
-    paths = ["/console", "/console?key=wrong", "/console/desk.js", "/join/wrong", f"/chat/{forged}"]
-    assert [fetch(server.address + path)[0] for path in paths] == [401, 401, 404, 404, 404]
+    as_researcher = server.wizard_url.replace("/console", "/dashboard").removeprefix(server.address)
+    guarded = ["/console", "/console?key=wrong", as_researcher, f"/dashboard/{token[:12]}"]
+    hidden = ["/console/desk.js", "/join/wrong", f"/chat/{forged}"]
+    assert [fetch(server.address + path)[0] for path in guarded + hidden] == [401] * 4 + [404] * 3
     assert not server.connect("/console", {"token": token}).accepted
     assert not server.connect("/", {"token": forged}).accepted
     assert not server.connect("/", {"token": "é"}).accepted
@@ -172,37 +172,31 @@ def test_only_the_right_key_or_link_gets_in(server):
         server.connect("/", {"token": token}, {"Origin": "http://other.invalid"})
 
 
-def test_neither_side_is_sent_what_would_spoil_the_study(pair, server):
-    subject, wizard = pair
-    wizard.ask("sync")
-    wizard("label", target=subject.send("say", text="hi")["seq"], acts=["hello()"])
-    wizard("reply", acts=["reqmore()"])
-    wizard.ask("desk")
-    task = subject.ask("sync", 0)["task"]
-    static = [
-        "base.css",
-        "chat.css",
-        "chat.js",
-        "dom.js",
-        "outbox.js",
-        "socket.js",
-        "transcript.js",
-    ]
-    paths = [f"/chat/{subject.auth['token']}", "/missing", *(f"/static/{name}" for name in static)]
-    pages = [fetch(url)[1] for url in (server.subject_url, *(server.address + p for p in paths))]
-    assert not re.search(r"wizard|woz|console|hello\(\)", "".join(subject.frames + pages), re.I)
-    assert task.startswith("Find")
-    assert task not in "".join(wizard.frames)
-
-
-def test_secrets_stay_out_of_the_database_and_the_export(pair, folder, tmp_path):
-    subject, _ = pair
+@pytest.mark.study(recruitment={"platform": "prolific"})
+def test_secrets_and_recruitment_ids_stay_out_of_the_export(server, folder, tmp_path):
+    subject, _ = greeted(server, server.subject_url + "?PROLIFIC_PID=5f00aa")
     subject.send("say", text="hi")
     wozlab.export(folder, tmp_path / "out.jsonl")
-    stored = b"".join(p.read_bytes() for p in [*folder.glob("study.db*"), tmp_path / "out.jsonl"])
+    exported = (tmp_path / "out.jsonl").read_bytes()
+    stored = exported + b"".join(path.read_bytes() for path in folder.glob("study.db*"))
     secrets = [*json.loads((folder / "secrets.json").read_text()).values(), subject.auth["token"]]
-    assert b'"hi"' in stored
+    assert b'"hi"' in exported
+    assert b"5f00aa" not in exported
     assert not any(secret.encode() in stored for secret in [*secrets, "127.0.0.1"])
+
+
+def test_withdrawing_erases_a_subjects_words_from_the_files(pair, server, folder):
+    subject, _ = pair
+    subject.send("say", text="a most private confession")
+    subject.send("leave")
+    assert subject.send("submit", stage="debrief", choice="no") == STORED
+    assert wozlab.dialogues(folder) == []
+    assert not any(b"confession" in path.read_bytes() for path in folder.glob("study.db*"))
+    server.kill()
+    server.start()
+    page = server.subject(subject.auth["token"]).ask("sync", 0)["page"]
+    assert "deleted" in page["text"]
+    assert page["payment"]["code"]
 
 
 @pytest.mark.usefixtures("server")
@@ -211,14 +205,3 @@ def test_a_study_has_one_server_at_a_time(folder):
     second = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert second.returncode == 1
     assert "being served already" in second.stderr
-
-
-def test_the_desk_remembers_which_of_two_namesakes_was_offered(tmp_path):
-    folder = write_study(tmp_path / "cafes", table=TABLE + "Alder,thai,north,0105\n")
-    with RunningServer(folder) as server:
-        _, wizard = greeted(server)
-        draft = wizard.ask("desk", entity=4, replies=["offer"])["draft"]
-        wizard("reply", acts=draft["acts"], entity=4)
-        assert wizard.ask("desk", replies=["inform:phone"])["draft"]["text"].endswith("is 0105.")
-        other = wizard.ask("desk", entity=0, replies=["inform:phone"])["draft"]["text"]
-        assert other == "I suggest Alder. The phone of Alder is 0101."

@@ -11,6 +11,7 @@ import wozlab
 from tests.support.studies import write_dstc
 from woz_core.language.templates import TEMPLATES
 from woz_core.study.schema import StudyFile
+from woz_core.study.wording import PAGES
 from wozlab.cli import main
 from wozlab.cli.commands import app
 
@@ -110,7 +111,7 @@ def test_every_command_has_an_example_and_is_in_the_manual(run, name):
 def test_every_study_key_template_and_python_name_is_in_the_manual():
     schema = StudyFile.model_json_schema()
     keys = {key for part in (schema, *schema["$defs"].values()) for key in part["properties"]}
-    manual = (DOCS / "study-file.md").read_text("utf-8")
-    assert [key for key in [*keys, *TEMPLATES] if f"{key}`" not in manual] == []
+    manual = "".join((DOCS / page).read_text("utf-8") for page in ("study-file.md", "protocol.md"))
+    assert [key for key in [*keys, *TEMPLATES, *PAGES] if f"{key}`" not in manual] == []
     manual = (DOCS / "python.md").read_text("utf-8")
     assert [name for name in wozlab.__all__ if getattr(wozlab, name).__name__ not in manual] == []

@@ -1,12 +1,15 @@
 """A study's corpus: adding dialogues to it, and the one filter that says which count."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain
 
 from woz_core.corpus.records import Dialogue
 from woz_core.corpus.replay import Replay, as_log
+from woz_core.errors import require_choice
 from woz_core.store.database import EventStore
 from woz_core.study.folder import Study
+
+OPTIONAL = ("pilot", "rehearsal")
 
 
 def add_dialogues(study: Study, dialogues: Sequence[Dialogue]) -> list[Dialogue]:
@@ -20,12 +23,17 @@ def add_dialogues(study: Study, dialogues: Sequence[Dialogue]) -> list[Dialogue]
     return new
 
 
-def load_corpus(study: Study, split: str | None = None) -> list[Dialogue]:
+def load_corpus(
+    study: Study, split: str | None = None, include: Collection[str] = ()
+) -> list[Dialogue]:
     """The dialogues that count, oldest first.
 
-    The subject must have spoken. Simulated dialogues count only while there are no real ones,
-    and a dialogue with no split is in `train`.
+    The subject must have spoken. Pilots and rehearsals count only if named in `include`, and
+    simulated dialogues only while there are no real ones. A dialogue with no split is in `train`.
     """
+    for source in include:
+        require_choice("kind of dialogue to include:", source, OPTIONAL)
+    left_out = set(OPTIONAL) - set(include)
     if not study.database.exists():
         return []
     with EventStore(study.database) as store:
@@ -33,7 +41,12 @@ def load_corpus(study: Study, split: str | None = None) -> list[Dialogue]:
             (Replay(session, log) for session, log in store.logs()),
             key=lambda replay: (replay.session.at, replay.session.id),
         )
-    spoken = [d for replay in replays for d in replay.dialogues if d.user_turns]
+    spoken = [
+        d
+        for replay in replays
+        for d in replay.dialogues
+        if d.user_turns and d.source not in left_out
+    ]
     return in_split([d for d in spoken if d.source != "simulated"] or spoken, split)
 
 

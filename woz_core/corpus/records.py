@@ -6,9 +6,11 @@ from msgspec import Struct
 
 from woz_core.acts import Act, Hypothesis
 
-Source = Literal["live", "imported", "simulated"]
+Source = Literal["live", "pilot", "rehearsal", "imported", "simulated"]
+Answer = int | float | str
 Origin = Literal["wizard", "annotator", "model", "script", "corpus", "simulator"]
 Ending = Literal["system", "subject"]
+Exit = Literal["completed", "left_early", "no_wizard", "no_consent", "device"]
 
 
 class Task(Struct, frozen=True):
@@ -21,11 +23,32 @@ class Task(Struct, frozen=True):
     text: str = ""
 
 
-class Recognition(Struct, frozen=True, gc=False):
+class Recognition(Struct, frozen=True, omit_defaults=True, gc=False):
     """One entry of a speech recogniser's n-best list, scored as that recogniser does."""
 
     text: str
     score: float
+    confidences: tuple[float, ...] = ()  # of each word
+
+
+class Choice(Struct, frozen=True):
+    """How a wizard made a reply: of the buttons `offered`, those `picked` gave the `draft`."""
+
+    wizard: str
+    at: int  # when it was sent off, which pacing may put before the time it was shown
+    offered: tuple[str, ...]
+    picked: tuple[str, ...]
+    draft: str
+    edited: bool
+
+
+class Note(Struct, frozen=True):
+    """What the wizard did besides replying, during the turn with this number, counted from 0."""
+
+    kind: Literal["note", "mistake", "stall", "undo"]
+    turn: int
+    at: int
+    text: str = ""
 
 
 class SystemTurn(Struct):
@@ -34,6 +57,8 @@ class SystemTurn(Struct):
     origin: Origin
     at: int
     entity: int | None = None  # the row on offer, counted from 0, since names may repeat
+    choices: tuple[Choice, ...] = ()
+    rating: Answer | None = None
 
 
 class UserTurn(Struct):
@@ -49,6 +74,14 @@ class UserTurn(Struct):
     recognised: tuple[Recognition, ...] | None = None
     heard: tuple[Hypothesis, ...] | None = None
     heard_origin: Origin | None = None
+    suggested: tuple[Act, ...] | None = None  # the pre-label that the wizard started from
+
+    @property
+    def understood(self) -> tuple[Act, ...] | None:
+        """The acts that the system's side went by: behind a channel, never those really said."""
+        if self.recognised is None:
+            return self.acts
+        return self.heard[0].acts if self.heard else None
 
 
 class Turn(Struct):
@@ -75,8 +108,14 @@ class Dialogue(Struct, kw_only=True):
     task: Task | None = None
     turns: list[Turn] = []
     ended_by: Ending | None = None
-    ratings: dict[str, int] = {}
+    ratings: dict[str, Answer] = {}  # answers, and the scores of subscales
     reported_success: bool | None = None
+    condition: str | None = None
+    notes: list[Note] = []
+    # About the subject's whole visit.
+    subject_answers: dict[str, Answer] = {}
+    failed_checks: list[str] = []
+    exit: Exit | None = None
 
     @property
     def user_turns(self) -> list[UserTurn]:

@@ -31,12 +31,15 @@ class Redactor:
     def redact(self, dialogue: Dialogue) -> None:
         """Change the dialogue in place, along with labels and replies that echo the subject."""
         hidden: dict[str, str] = {}
+        texts = [
+            a for a in (dialogue.ratings | dialogue.subject_answers).values() if isinstance(a, str)
+        ]
         for user in dialogue.user_turns:
-            for text in (user.text, *(guess.text for guess in user.recognised or ())):
-                for match in _PERSONAL.finditer(text):
-                    if not match["date"] and _identity(match) not in self._public:
-                        hidden[_identity(match)] = f"[{match.lastgroup}]"
-                        self.count += 1
+            texts += (user.text, *(guess.text for guess in user.recognised or ()))
+        for match in (match for text in texts for match in _PERSONAL.finditer(text)):
+            if not match["date"] and _identity(match) not in self._public:
+                hidden[_identity(match)] = f"[{match.lastgroup}]"
+                self.count += 1
         if not hidden:
             return
 
@@ -46,9 +49,15 @@ class Redactor:
         def clean_acts(acts: tuple[Act, ...]) -> tuple[Act, ...]:
             return tuple(replace(act, value=act.value and clean(act.value)) for act in acts)
 
+        dialogue.ratings, dialogue.subject_answers = (
+            {key: clean(a) if isinstance(a, str) else a for key, a in answers.items()}
+            for answers in (dialogue.ratings, dialogue.subject_answers)
+        )
+        dialogue.notes = [replace(note, text=clean(note.text)) for note in dialogue.notes]
         for turn in dialogue.turns:
             if system := turn.system:
                 system.text, system.acts = clean(system.text), clean_acts(system.acts)
+                system.choices = tuple(replace(c, draft=clean(c.draft)) for c in system.choices)
         for user in dialogue.user_turns:
             user.text, user.acts = clean(user.text), user.acts and clean_acts(user.acts)
             if user.recognised:

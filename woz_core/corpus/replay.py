@@ -3,17 +3,31 @@
 from collections.abc import Iterable, Iterator
 
 from woz_core.acts import Hypothesis
-from woz_core.corpus.records import Dialogue, SystemTurn, Turn, UserTurn
+from woz_core.corpus.records import (
+    Answer,
+    Dialogue,
+    Exit,
+    Note,
+    Recognition,
+    SystemTurn,
+    Turn,
+    UserTurn,
+)
 from woz_core.store.events import (
     AnyBody,
     DialogueEnded,
     DialogueStarted,
     Event,
+    Exited,
     Labelled,
+    MarkedPilot,
+    Noted,
+    Passed,
     Rated,
     Session,
     SubjectSpoke,
     SystemSpoke,
+    TurnRated,
 )
 
 
@@ -27,6 +41,10 @@ class Replay:
     def __init__(self, session: Session, events: Iterable[Event] = ()) -> None:
         self.session = session
         self.dialogues: list[Dialogue] = []
+        self.source = session.source
+        self.answers: dict[str, Answer] = {}
+        self.failed_checks: list[str] = []
+        self.exit: Exit | None = None
         self.last_message = 0  # the number of the subject's latest message
         self._ending_with: dict[int, UserTurn] = {}
         for event in events:
@@ -40,34 +58,57 @@ class Replay:
                 self._system(message, event.at)
             case SubjectSpoke() as message:
                 self._subject(message, event)
-            case DialogueStarted(dialogue, task):
-                session = self.session
-                self.dialogues.append(
-                    Dialogue(
-                        id=dialogue,
-                        subject=session.subject,
-                        source=session.source,
-                        split=session.split,
-                        study_version=session.study_version,
-                        task=task,
-                    )
-                )
+            case DialogueStarted() as start:
+                self._start(start)
             case DialogueEnded(by):
                 self.dialogues[-1].ended_by = by
-            case Rated(answers, success):
-                self.dialogues[-1].ratings = answers
-                self.dialogues[-1].reported_success = success
+            case Rated(answers, success, failed):
+                self.dialogues[-1].ratings, self.dialogues[-1].reported_success = answers, success
+                self.failed_checks += failed
+            case TurnRated(answer) if system := self.dialogues[-1].turns[-1].system:
+                system.rating = answer
+            case Noted(what, text):
+                dialogue = self.dialogues[-1]
+                dialogue.notes.append(Note(what, len(dialogue.turns) - 1, event.at, text))
+            case Passed(_, answers, failed):
+                self.answers |= answers
+                self.failed_checks += failed
+            case Exited(reason):
+                self.exit = reason
+                for dialogue in self.dialogues:
+                    dialogue.exit = reason
+            case MarkedPilot(pilot):
+                self.source = "pilot" if pilot else "live"
+                for dialogue in self.dialogues:
+                    dialogue.source = self.source
+
+    def _start(self, start: DialogueStarted) -> None:
+        self.dialogues.append(
+            Dialogue(
+                id=start.dialogue,
+                subject=self.session.subject,
+                source=self.source,
+                split=self.session.split,
+                study_version=self.session.study_version,
+                task=start.task,
+                condition=start.condition,
+                subject_answers=self.answers,  # shared, so closing answers reach them all
+                failed_checks=self.failed_checks,
+            )
+        )
 
     def _system(self, message: SystemSpoke, at: int) -> None:
-        turns = self.dialogues[-1].turns
+        turns, choices = self.dialogues[-1].turns, (message.choice,) if message.choice else ()
         if turns and turns[-1].user is None and (earlier := turns[-1].system):
             earlier.text += "\n" + message.text
             earlier.acts += message.acts
+            earlier.choices += choices
             earlier.entity = earlier.entity if message.entity is None else message.entity
         else:
-            turns.append(
-                Turn(SystemTurn(message.text, message.acts, message.origin, at, message.entity))
+            system = SystemTurn(
+                message.text, message.acts, message.origin, at, message.entity, choices
             )
+            turns.append(Turn(system))
 
     def _subject(self, message: SubjectSpoke, event: Event) -> None:
         turns = self.dialogues[-1].turns
@@ -76,6 +117,8 @@ class Replay:
         user = UserTurn(message.text, event.at, recognised=message.recognised)
         if earlier := turns[-1].user:
             user.text, user.at = f"{earlier.text}\n{user.text}", earlier.at
+            if earlier.recognised and user.recognised:
+                user.recognised = (_joined(earlier.recognised[0], user.recognised[0]),)
             del self._ending_with[self.last_message]
         turns[-1].user = self._ending_with[event.seq] = user
         self.last_message = event.seq
@@ -83,14 +126,21 @@ class Replay:
     def _label(self, label: Labelled) -> None:
         if not (user := self._ending_with.get(label.target)):
             return
+        if label.suggested is not None:
+            user.suggested = label.suggested
         if label.layer == "said":
             user.acts, user.origin = label.hypotheses[0].acts, label.origin
         else:
             user.heard, user.heard_origin = label.hypotheses, label.origin
 
 
+def _joined(first: Recognition, second: Recognition) -> Recognition:
+    text, score = f"{first.text}\n{second.text}", (first.score + second.score) / 2
+    return Recognition(text, score, first.confidences + second.confidences)
+
+
 def as_log(dialogue: Dialogue, study_version: str) -> list[Session | Event]:
-    """The session, and then the events, whose replay gives this dialogue."""
+    """A session and then its events, for a dialogue that was imported or simulated."""
     first = next(side for turn in dialogue.turns for side in (turn.system, turn.user) if side)
     session = Session(
         dialogue.id, dialogue.subject, dialogue.source, study_version, first.at, dialogue.split

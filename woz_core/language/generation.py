@@ -23,6 +23,23 @@ class Generator:
         )
         return " ".join(dict.fromkeys(filter(None, sentences)))
 
+    def stall(self) -> str:
+        return self._fill("stall")
+
+    def as_user(self, acts: Sequence[Act], cues: Mapping[str, Sequence[str]]) -> str:
+        """A simulated user's turn, for rehearsal. An act with no slot is its first cue."""
+        sentences = []
+        for act in acts:
+            if act.slot is None:
+                sentences.append(f"{[*cues.get(act.type, ()), act.type][0].capitalize()}.")
+            else:
+                fields = {
+                    "value": act.value or "",
+                    "phrase": self._phrase(act.slot, act.value or ""),
+                }
+                sentences.append(self._fill(f"user.{act.type}", act.slot, **fields))
+        return " ".join(sentences) or "..."
+
     def card(self, task: Task) -> str:
         sentences = [self._fill("task", phrases=self._phrases(task.constraints.items()))]
         if task.fallback:

@@ -32,10 +32,14 @@ TEMPLATES = {
     "repeat": Template("Sorry, I did not catch that. Could you say it again?"),
     "confirm-domain": Template("Are you looking for a suggestion?"),
     "bye": Template("Thank you. Goodbye."),
+    "stall": Template("One moment, please."),
     "phrase": Template("with {label} {value}", ("label", "value")),
     "phrase.dontcare": Template("with any {label}", ("label",)),
     "and": Template("and"),
     "or": Template("or"),
+    "user.inform": Template("I want something {phrase}.", _OF_A_VALUE),
+    "user.confirm": Template("Is it one {phrase}?", _OF_A_VALUE),
+    "user.request": Template("What is its {label}?", ("label",)),
     "task": Template("Find something {phrases}.", ("phrases",)),
     "task.fallback": Template("If there is none, try one {phrases} instead.", ("phrases",)),
     "task.alternative": Template("Do not take the first suggestion: ask for another."),
@@ -57,10 +61,14 @@ def check_template(key: str, text: str, slots: Sequence[str]) -> None:
         require_choice("slot", slot, slots)
     if set("{}") & set(_PLACEHOLDER.sub("", text)):
         raise WozlabError("A brace has no partner. Write a placeholder as {name}.")
-    for placeholder in _PLACEHOLDER.findall(text):
+    for placeholder in placeholders(text):
         require_choice("placeholder", placeholder, TEMPLATES[name].placeholders)
+
+
+def placeholders(text: str) -> list[str]:
+    return _PLACEHOLDER.findall(text)
 
 
 def fill(text: str, fields: Mapping[str, str]) -> str:
     """Substitute in one pass, so that braces in a value stay text."""
-    return _PLACEHOLDER.sub(lambda match: fields[match[1]], text)
+    return _PLACEHOLDER.sub(lambda match: fields.get(match[1], match[0]), text)

@@ -5,22 +5,12 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from woz_core.acts import DONTCARE, NAME, THIS, USER_ACTS, Act, Takes, resolve_this
+from woz_core.language import english
 from woz_core.study.domain import Domain
 from woz_core.study.schema import StudyFile
 from woz_core.study.table import fold
 
 CUE_KINDS = (*(act for act, takes in USER_ACTS.takes.items() if takes is Takes.NOTHING), DONTCARE)
-_ENGLISH_CUES = {
-    "affirm": ("yes", "yeah", "yep", "correct", "that's right"),
-    "negate": ("no", "nope", "wrong"),
-    "reqalts": ("anything else", "something else", "another", "how about", "what about"),
-    "hello": ("hello", "hi", "hey"),
-    "thankyou": ("thanks", "thank you", "cheers"),
-    "bye": ("bye", "goodbye", "that's all"),
-    "repeat": ("repeat", "say that again"),
-    "restart": ("start over", "start again"),
-    DONTCARE: ("don't care", "don't mind", "doesn't matter", "no preference", "any", "anywhere"),
-}
 _LONGEST_PHRASE = 12  # words
 
 Words = tuple[str, ...]
@@ -37,6 +27,8 @@ class Spotter:
 
     def __init__(self, domain: Domain, file: StudyFile) -> None:
         self._constraints = domain.constraints
+        self.cues = (english.CUES if file.is_english else {}) | file.cues
+        self._everyday = english.EVERYDAY if file.is_english else frozenset()
         self._meanings: dict[Words, list[Act]] = {}
         for slot in domain.searchable:
             for value in domain.values[slot]:
@@ -48,7 +40,7 @@ class Spotter:
         for slot, asked in {**file.constraints, **file.requestable}.items():
             for cue in (slot, domain.labels[slot], *asked.cues):
                 self._learn(cue, Act("request", slot))
-        for kind, cues in {**_ENGLISH_CUES, **file.cues}.items():
+        for kind, cues in self.cues.items():
             for cue in cues:
                 self._learn(cue, Act("inform", THIS, DONTCARE) if kind == DONTCARE else Act(kind))
 
@@ -72,6 +64,8 @@ class Spotter:
             if waived or informed != {THIS}:
                 found = [act for act in found if act != indifferent] + waived
                 informed |= {act.slot for act in waived}
+        if informed and "?" not in text:  # "cheap food" states a wish, and asks nothing
+            informed |= set(self._constraints)
         return resolve_this((a for a in found if not (a in named and a.slot in informed)), system)
 
     def _spot(self, words: Words) -> Iterator[list[Act]]:
@@ -79,6 +73,11 @@ class Spotter:
         while start < len(words):
             ends = range(min(len(words), start + _LONGEST_PHRASE), start, -1)
             end = next((end for end in ends if words[start:end] in self._meanings), None)
-            if end:
+            # A title such as "Please" or "I Am" counts only where it is all that was said.
+            if end and (
+                end - start == len(words) or not self._everyday.issuperset(words[start:end])
+            ):
                 yield self._meanings[words[start:end]]
+            elif end and (cues := [a for a in self._meanings[words[start:end]] if not a.value]):
+                yield cues
             start = end or start + 1

@@ -50,8 +50,8 @@ class DialogueState:
         self.system_acts = turn.system_acts
         self._codec.write_system(self._system, turn.system_acts, turn.entity_or(self._belief.offer))
         _note_system(self._belief, self._index, self._system)
-        if turn.user and turn.user.acts is not None:
-            self.hear([Hypothesis(turn.user.acts)])
+        if turn.user and turn.user.understood is not None:
+            self.hear([Hypothesis(turn.user.understood)])
 
     def copy(self) -> "DialogueState":
         twin = copy.copy(self)

@@ -15,9 +15,10 @@ from msgspec.structs import asdict
 
 from woz_core.errors import WozlabError
 from woz_core.store import tables
-from woz_core.store.events import AnyBody, Event, Session
+from woz_core.store.events import AnyBody, Erasure, Event, Session
 from woz_core.study.folder import StudySource
 
+Entry = Session | Event | Erasure
 BATCH = 5000  # rows prepared at a time
 _decode_body = msgspec.json.Decoder(AnyBody).decode
 _encode = msgspec.json.Encoder().encode
@@ -68,11 +69,14 @@ class EventStore:
             row = connection.execute(query).one()
         return StudySource(row.study, row.entities)
 
-    def append(self, entries: Iterable[Session | Event]) -> None:
-        """Add sessions and events in one transaction. A session comes before its events."""
-        entries = iter(entries)
+    def append(self, entries: Iterable[Entry]) -> None:
+        """Write in one transaction. A session or an erasure comes before the events after it."""
+        entries, erased = iter(entries), False
         with self._writing() as connection:
             while batch := list(islice(entries, BATCH)):
+                for erasure in (entry for entry in batch if isinstance(entry, Erasure)):
+                    erased, column = True, tables.events.c.session
+                    connection.execute(tables.events.delete().where(column == erasure.session))
                 sessions = [asdict(entry) for entry in batch if isinstance(entry, Session)]
                 events = [
                     asdict(entry) | {"body": _encode(entry.body).decode()}
@@ -82,17 +86,20 @@ class EventStore:
                 for table, rows in ((tables.sessions, sessions), (tables.events, events)):
                     if rows:
                         connection.execute(table.insert(), rows)
+        if erased:  # the journal still holds the old pages
+            with self._lock, self._transaction("PRAGMA wal_checkpoint(TRUNCATE)"):
+                pass
 
     def session_ids(self) -> set[str]:
         with self._reading() as connection:
             return set(connection.scalars(sa.select(tables.sessions.c.id)))
 
-    def logs(self, source: str | None = None) -> Iterator[tuple[Session, list[Event]]]:
+    def logs(self, *sources: str) -> Iterator[tuple[Session, list[Event]]]:
         """Each session with its events in order, from one consistent snapshot."""
         sessions, events = tables.sessions, tables.events
-        chosen = sa.true() if source is None else sessions.c.source == source
+        chosen = sessions.c.source.in_(sources) if sources else sa.true()
         query = events.select().order_by(events.c.session, events.c.seq)
-        if source is not None:
+        if sources:
             query = query.where(events.c.session.in_(sa.select(sessions.c.id).where(chosen)))
         with self._reading() as connection:
             waiting = {
@@ -145,5 +152,11 @@ class EventStore:
 
 def _configure(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # transactions are begun explicitly, schema changes too
-    for pragma in ("busy_timeout=30000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+    for pragma in (
+        "busy_timeout=30000",
+        "journal_mode=WAL",
+        "synchronous=FULL",
+        "foreign_keys=ON",
+        "secure_delete=ON",
+    ):
         connection.execute(f"PRAGMA {pragma}")

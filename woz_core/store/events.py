@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from woz_core.acts import Act, Hypothesis
-from woz_core.corpus.records import Ending, Origin, Recognition, Source, Task
+from woz_core.corpus.records import Answer, Choice, Ending, Exit, Origin, Recognition, Source, Task
 
 
 class Body(Struct, frozen=True, omit_defaults=True, tag_field="kind"):
@@ -15,6 +15,7 @@ class Body(Struct, frozen=True, omit_defaults=True, tag_field="kind"):
 class DialogueStarted(Body, frozen=True, tag="dialogue_started"):
     dialogue: str
     task: Task | None = None
+    condition: str | None = None
 
 
 class SystemSpoke(Body, frozen=True, tag="system_spoke"):
@@ -22,6 +23,7 @@ class SystemSpoke(Body, frozen=True, tag="system_spoke"):
     acts: tuple[Act, ...]
     origin: Origin
     entity: int | None = None
+    choice: Choice | None = None
 
 
 class SubjectSpoke(Body, frozen=True, tag="subject_spoke"):
@@ -36,6 +38,7 @@ class Labelled(Body, frozen=True, tag="labelled"):
     layer: Literal["said", "heard"]
     hypotheses: tuple[Hypothesis, ...]
     origin: Origin
+    suggested: tuple[Act, ...] | None = None
 
 
 class DialogueEnded(Body, frozen=True, tag="dialogue_ended"):
@@ -43,13 +46,78 @@ class DialogueEnded(Body, frozen=True, tag="dialogue_ended"):
 
 
 class Rated(Body, frozen=True, tag="rated"):
-    """Answers about the latest dialogue, counted from 1 along each question's scale."""
+    """Answers about the latest dialogue, and their scores. A scale's points count from 1."""
 
-    answers: dict[str, int]
+    answers: dict[str, Answer]
     success: bool | None = None
+    failed_checks: tuple[str, ...] = ()
 
 
-AnyBody = DialogueStarted | SystemSpoke | SubjectSpoke | Labelled | DialogueEnded | Rated
+class TurnRated(Body, frozen=True, tag="turn_rated"):
+    answer: Answer
+
+
+class Passed(Body, frozen=True, tag="passed"):
+    """The subject has agreed to, read or answered a page."""
+
+    page: Literal["consent", "instructions", "opening", "closing", "debrief"]
+    answers: dict[str, Answer] = {}
+    failed_checks: tuple[str, ...] = ()
+
+
+class Exited(Body, frozen=True, tag="exited"):
+    reason: Exit
+
+
+class Withdrew(Body, frozen=True, tag="withdrew"):
+    pass
+
+
+class Assigned(Body, frozen=True, tag="assigned"):
+    order: tuple[str, ...]
+
+
+class Taken(Body, frozen=True, tag="taken"):
+    """By a wizard, or by nobody once it has been handed over."""
+
+    wizard: str | None = None
+
+
+class Held(Body, frozen=True, tag="held"):
+    """A reply that the subject gets at `due`, unless it is undone first."""
+
+    reply: SystemSpoke
+    due: int
+
+
+class Noted(Body, frozen=True, tag="noted"):
+    """An undo drops the latest held reply. A stall is shown to the subject, but is no turn."""
+
+    what: Literal["note", "mistake", "stall", "undo"]
+    text: str = ""
+
+
+class MarkedPilot(Body, frozen=True, tag="marked_pilot"):
+    pilot: bool
+
+
+AnyBody = (
+    DialogueStarted
+    | SystemSpoke
+    | SubjectSpoke
+    | Labelled
+    | DialogueEnded
+    | Rated
+    | TurnRated
+    | Passed
+    | Exited
+    | Withdrew
+    | Assigned
+    | Taken
+    | Held
+    | Noted
+    | MarkedPilot
+)
 
 
 class Event(Struct, frozen=True):
@@ -71,3 +139,10 @@ class Session(Struct, frozen=True):
     study_version: str
     at: int
     split: str | None = None
+    recruit: str | None = None  # the recruitment link's parameters, as a query string
+
+
+class Erasure(Struct, frozen=True):
+    """The one deletion: all of a session's events so far."""
+
+    session: str

@@ -32,6 +32,7 @@ sessions = Table(
     Column("study_version", Text, ForeignKey("study_versions.version"), nullable=False),
     Column("at", BigInteger, nullable=False),
     Column("split", Text),
+    Column("recruit", Text),
 )
 
 events = Table(

@@ -1,5 +1,6 @@
 """YAML read as plain text values, with the line of every key kept for messages."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, get_args, get_origin
 
@@ -37,6 +38,9 @@ class Document:
             # A misspelt key also shows up as a missing one, and the spelling is the better clue.
             error = min(failure.errors(), key=lambda e: e["type"] != "extra_forbidden")
         problem = _PROBLEMS.get(error["type"], error["msg"].removeprefix("Value error, ") + ".")
+        if error["type"] == "literal_error":
+            choices = re.findall("'(.*?)'", error["ctx"]["expected"])
+            problem = f"cannot be '{error['input']}'. {suggest(error['input'], choices)}"
         if error["type"] == "extra_forbidden":
             problem = (
                 f"unknown key. {suggest(str(error['loc'][-1]), _keys(model, error['loc'][:-1]))}"
@@ -100,7 +104,8 @@ _PROBLEMS = {
 def _keys(shape: Any, place: Place) -> list[str]:
     """The keys of the section at `place`."""
     while not (isinstance(shape, type) and issubclass(shape, BaseModel)):
-        shape, place = get_args(shape)[get_origin(shape) is dict], place[1:]
+        container = get_origin(shape) in (dict, tuple)
+        shape, place = get_args(shape)[get_origin(shape) is dict], place[container:]
     return (
         _keys(shape.model_fields[str(place[0])].annotation, place[1:])
         if place

@@ -6,14 +6,15 @@ from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
-from woz_core.errors import WozlabError, suggest
+from woz_core.acts import NAME
+from woz_core.errors import WozlabError
 from woz_core.files import read_text
 from woz_core.language.generation import Generator
-from woz_core.language.templates import check_template
-from woz_core.language.understanding import CUE_KINDS, Spotter
+from woz_core.language.understanding import Spotter
 from woz_core.limits import MAX_STUDY_BYTES, MAX_TABLE_BYTES
 from woz_core.study.document import Document
-from woz_core.study.domain import Domain, slot_names
+from woz_core.study.domain import Domain
+from woz_core.study.references import mistakes
 from woz_core.study.schema import StudyFile
 from woz_core.study.table import read_table
 
@@ -46,14 +47,24 @@ class Study:
             raise WozlabError(f"{path}: no such file. Start a study with `wozlab init {folder}`.")
         document = Document(str(path), source.study if source else read_text(path, MAX_STUDY_BYTES))
         self.file = document.validate(StudyFile)
-        table_path = self.folder / self.file.entities.table
-        table = source.table if source else read_text(table_path, MAX_TABLE_BYTES)
+        table, entities = "", []
+        if self.file.entities:
+            table_path = self.folder / self.file.entities.table
+            table = source.table if source else read_text(table_path, MAX_TABLE_BYTES)
+            slots = (NAME, *self.file.constraints, *self.file.requestable)
+            rows = read_table(str(table_path), table, (self.file.entities.name, *slots[1:]))
+            entities = [dict(zip(slots, row, strict=True)) for row in rows]
         self.source = StudySource(document.text, table)
-        columns = (self.file.entities.name, *self.file.constraints, *self.file.requestable)
-        slots = ("name", *columns[1:])
-        rows = read_table(str(table_path), table, columns)
-        self.domain = Domain(self.file, [dict(zip(slots, row, strict=True)) for row in rows])
-        _check_references(self.file, self.domain, document)
+        self.domain = Domain(self.file, entities)
+        for place, problem in mistakes(self.file, self.domain):
+            raise document.mistake(place, problem)
+
+    def require_entities(self) -> None:
+        if not self.file.entities:
+            raise WozlabError(
+                f"{self.folder / STUDY_FILE}: this study has no entity table, so it has no goals "
+                "to simulate. Add `entities` and `constraints`."
+            )
 
     @cached_property
     def generator(self) -> Generator:
@@ -81,28 +92,8 @@ class Study:
 
     def owns(self, path: Path) -> bool:
         """Whether writing to `path` would destroy a part of this study."""
-        path, table = path.resolve(), self.folder / self.file.entities.table
+        path = path.resolve()
+        table = self.folder / (self.file.entities.table if self.file.entities else STUDY_FILE)
         parts = (self.folder / STUDY_FILE, table, self.secrets, self.model, self.policies)
         journal = path.parent == self.folder.resolve() and path.name.startswith(self.database.name)
         return journal or any(path.is_relative_to(part.resolve()) for part in parts)
-
-
-def _check_references(file: StudyFile, domain: Domain, document: Document) -> None:
-    """What the schema cannot see: keys that must name a value, an act or a template."""
-    for slot, spec in file.constraints.items():
-        if not any(entity[slot] for entity in domain.entities):
-            raise document.mistake(("constraints", slot), "its column is empty. Fill or remove it.")
-        for value in spec.synonyms:
-            if domain.spell(slot, value) not in domain.values[slot]:
-                place = ("constraints", slot, "synonyms", value)
-                raise document.mistake(
-                    place, f"no such value. {suggest(value, domain.values[slot])}"
-                )
-    for kind in file.cues:
-        if kind not in CUE_KINDS:
-            raise document.mistake(("cues", kind), f"unknown act. {suggest(kind, CUE_KINDS)}")
-    for key, text in file.templates.items():
-        try:
-            check_template(key, text, slot_names(file))
-        except WozlabError as error:
-            raise document.mistake(("templates", key), str(error)) from None

@@ -2,33 +2,16 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from woz_core.acts import NAME, THIS
 from woz_core.limits import MAX_CONSTRAINT_SLOTS, MAX_SLOTS
+from woz_core.study.protocol import Condition, Order, Recruitment, Tasks, balanced_orders
+from woz_core.study.questions import Question, expand
+from woz_core.study.section import Section, Text
+from woz_core.study.wording import PAGES, RIGHT_TO_LEFT
 
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-
-AGREEMENT = (
-    "Strongly disagree",
-    "Disagree",
-    "Neither agree nor disagree",
-    "Agree",
-    "Strongly agree",
-)
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _empty_means_default(cls, given: object) -> object:
-        if isinstance(given, dict):
-            # In `{separator: ,}` the comma ends the entry, which is a mistake and no default.
-            optional = cls.model_fields.keys() - {"separator"}
-            return {key: v for key, v in given.items() if v is not None or key not in optional}
-        return {} if given is None else given
+Questionnaire = Annotated[tuple[Question, ...], Field(max_length=200), AfterValidator(expand)]
 
 
 class Entities(Section):
@@ -51,38 +34,79 @@ class Constraint(Requestable):
     separator: Annotated[str, StringConstraints(min_length=1)] = ""
 
 
-class Tasks(Section):
-    count: int = Field(default=3, ge=1, le=100)
-
-
-class Question(Section):
-    id: Text
-    text: Text
-    scale: tuple[Text, ...] = Field(default=AGREEMENT, min_length=2, max_length=11)
-
-
 class StudyFile(Section):
     format: Literal["1"] = "1"
     title: Text
     language: Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{2,3}(-\w{1,8})*$")] = "en"
+    consent: Text = (
+        "In this study you will chat with a dialogue system and answer some questions. What you "
+        "type is recorded for research. Some details will be explained only at the end. You may "
+        "leave at any time, and you can then have your data deleted."
+    )
     instructions: Text = "You will get a few short tasks. Solve each by typing to the assistant."
     debrief: Text = (
         "The replies that you saw were chosen by a member of the research team, not by a "
         "program. We could not tell you beforehand, because people write differently to a machine."
     )
-    entities: Entities
-    constraints: dict[Text, Constraint] = Field(min_length=1, max_length=MAX_CONSTRAINT_SLOTS)
+    pages: dict[Text, Text] = {}
+    entities: Entities | None = None
+    constraints: dict[Text, Constraint] = Field(default={}, max_length=MAX_CONSTRAINT_SLOTS)
     requestable: dict[Text, Requestable] = {}
     cues: dict[Text, tuple[Text, ...]] = {}
     templates: dict[Text, Text] = {}
+    replies: dict[Text, tuple[Text, ...]] = {}
     tasks: Tasks = Tasks()
-    rating: tuple[Question, ...] = Field(
-        default=(Question(id="satisfaction", text="I was satisfied with this conversation."),),
-        max_length=50,
+    conditions: dict[Text, Condition] = Field(
+        default={"main": Condition()}, min_length=1, max_length=12
     )
+    design: Literal["between", "within"] = "between"
+    undo_seconds: float = Field(default=1, ge=0, le=10)
+    recruitment: Recruitment = Recruitment()
+    opening: Questionnaire = ()
+    rating: Questionnaire = Field(default_factory=lambda: expand([Question(use="paradise")]))
+    turn_rating: Question | None = None
+    closing: Questionnaire = Field(default_factory=lambda: expand([Question(use="suspicion")]))
+
+    @property
+    def orders(self) -> list[Order]:
+        """Each subject gets one of these."""
+        names = list(self.conditions)
+        return balanced_orders(names) if self.design == "within" else [(name,) for name in names]
+
+    @property
+    def tasks_a_condition(self) -> int:
+        blocks = len(self.conditions) if self.design == "within" else 1
+        return self.tasks.count or -(-len(self.tasks.written) // blocks) or 3
+
+    @property
+    def tasks_a_subject(self) -> int:
+        return self.tasks_a_condition * len(self.orders[0])
+
+    @property
+    def reward_question(self) -> Question | None:
+        """The first rating that can be scored. Its subscale, if it has one, stands in for it."""
+        return next((q for q in self.rating if q.span and not q.expect), None)
+
+    @property
+    def words(self) -> dict[str, str]:
+        return PAGES | self.pages
+
+    @property
+    def is_english(self) -> bool:
+        return self.language.lower().partition("-")[0] == "en"
+
+    @property
+    def direction(self) -> str:
+        return "rtl" if self.language.lower().partition("-")[0] in RIGHT_TO_LEFT else "ltr"
 
     @model_validator(mode="after")
-    def _names_are_distinct(self) -> Self:
+    def _is_consistent(self) -> Self:
+        if bool(self.entities) != bool(self.constraints) or (
+            self.requestable and not self.entities
+        ):
+            raise ValueError("give both `entities` and `constraints`, or neither for a plain chat")
+        if self.turn_rating and not (self.turn_rating.labels and self.turn_rating.id):
+            raise ValueError("`turn_rating` must be one question with a scale")
         slots = [slot.casefold() for slot in (*self.constraints, *self.requestable)]
         if len(slots) >= MAX_SLOTS:
             raise ValueError(f"a study has at most {MAX_SLOTS - 1} slots; remove some")
@@ -91,7 +115,4 @@ class StudyFile(Section):
                 raise ValueError(f"'{slot}' is reserved; remove that slot or rename its column")
             if slots.count(slot) > 1:
                 raise ValueError(f"slot '{slot}' is listed twice; a constraint is requestable too")
-        ids = [question.id for question in self.rating]
-        if len(set(ids)) < len(ids):
-            raise ValueError("two rating questions share an id; give each its own")
         return self

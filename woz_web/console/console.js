@@ -1,21 +1,33 @@
-import { byId, notify, typed } from "../static/dom.js";
+import { byId, make, notify, typed } from "../static/dom.js";
 import { Outbox } from "../static/outbox.js";
 import { Socket } from "../static/socket.js";
 import { scrollToEnd, Transcript } from "../static/transcript.js";
 import { Desk } from "./desk.js";
+import { inTurn, listen, onEnter } from "./keyboard.js";
 import { Labeller } from "./labeller.js";
 import { Queue } from "./queue.js";
+import { showStatus } from "./status.js";
 
 /**
- * @typedef {import("../static/transcript.js").Update &
- *   {session: string, label: import("./labeller.js").Label | null}} View
+ * @typedef {object} Own
+ * @property {string} session
+ * @property {string | null} wizard
+ * @property {string | null} condition
+ * @property {boolean} freeText
+ * @property {import("./labeller.js").Label | null} label
+ * @property {string[]} held
+ * @property {string[]} notes
+ * @typedef {import("../static/transcript.js").Update & Own} View
  */
 
+const me = byId("me").textContent ?? "";
 /** The session on the desk. It is kept in the address, so that a reload returns to it. */
 let session = location.hash.slice(1);
 /** @type {View | undefined} */
 let view;
-let transcript = new Transcript();
+/** @type {import("./desk.js").Reply | undefined} */
+let lastReply;
+let transcript = new Transcript(heard);
 
 const socket = new Socket(
   "/console",
@@ -25,25 +37,44 @@ const socket = new Socket(
       notify("");
       outbox.flush();
       if (session) sync();
-      queue.update((await socket.ask("queue", null)) ?? []);
+      const { entries = [], wizards = [] } = (await socket.ask("queue", null)) ?? {};
+      queue.online = wizards;
+      arrivals(entries);
     },
     disconnected: () => notify("Connection lost. Reconnecting…"),
     refused: () => notify("You are signed out. Reload the page to sign in."),
     event(name, data) {
-      if (name === "queue") queue.update(data);
+      if (name === "wizards") queue.online = data;
+      if (name === "queue" || name === "wizards") arrivals(name === "queue" ? data : []);
       if (name === "update") receive(data);
       if (name === "trouble") notify(data);
     },
   },
 );
 
-const outbox = new Outbox("console", socket, (command, error) => {
-  notify(error ? `Not ${command.kind === "label" ? "saved" : "sent"}: ${error}` : "");
+const outbox = new Outbox(`console ${me}`, socket, (command, error) => {
+  notify(error ?? "");
+  const undone = !error && "what" in command && command.what === "undo";
+  const refused = error && command.kind === "reply";
+  if ((undone || refused) && command.session === session) desk.reset(lastReply);
   render();
 });
-const queue = new Queue(() => session, open);
-const desk = new Desk(ask, (reply) => send({ kind: "reply", ...reply }));
-const labeller = new Labeller(ask, render, (target, acts) => send({ kind: "label", target, acts }));
+const queue = new Queue(me, (chosen) => inTurn(() => open(chosen)));
+const desk = new Desk(ask, render);
+const labeller = new Labeller(render);
+
+/**
+ * Behind a noisy channel, words that the recogniser doubts are marked.
+ * @param {import("../static/transcript.js").Line & {confidences?: number[] | null}} line
+ */
+function heard({ text, confidences }) {
+  if (!confidences) return [text];
+  if (!text) return [make("i", {}, "nothing recognised")];
+  return text.split(" ").flatMap((word, n) => {
+    const marks = { className: confidences[n] < 0.6 ? "doubtful" : "", title: `${confidences[n]}` };
+    return [make("span", marks, word), " "];
+  });
+}
 
 /**
  * Ask about the session on the desk. Resolves to null if there is no answer worth showing.
@@ -58,20 +89,33 @@ async function ask(name, fields) {
 }
 
 /** @param {{kind: string} & Record<string, unknown>} fields */
-function send(fields) {
-  outbox.send({ ...fields, session, dialogue: view?.dialogue ?? 0 });
+async function send(fields) {
+  const stored = outbox.send({ ...fields, session, dialogue: view?.dialogue ?? 0 });
   render();
   scrollToEnd();
+  await stored;
+  await desk.settled();
 }
 
-/** @param {string} chosen */
-function open(chosen) {
+/** @param {import("./queue.js").Entry[]} entries */
+function arrivals(entries) {
+  queue.update(entries);
+  const current = queue.get(session);
+  const next =
+    !current || ["closing", "debrief", "done"].includes(current.stage) ? queue.next() : null;
+  if (next) open(next);
+  render();
+}
+
+/** @param {string | undefined} chosen */
+async function open(chosen) {
+  if (!chosen || (chosen === session && view)) return;
   session = chosen;
   history.replaceState(null, "", `#${session}`);
-  view = undefined;
-  transcript = new Transcript();
-  render();
-  sync();
+  view = lastReply = undefined;
+  transcript = new Transcript(heard);
+  await sync();
+  await desk.settled();
 }
 
 async function sync() {
@@ -84,33 +128,125 @@ function receive(update) {
   const outcome = update.session === session ? transcript.apply(update) : "stale";
   if (outcome === "gap") sync();
   if (outcome !== "applied") return;
-  const [before, label] = [view, update.label];
+  const before = view;
   view = update;
-  if (before?.dialogue !== view.dialogue) desk.clear();
-  labeller.show(view.stage === "finished" ? null : label, session);
-  render();
-  desk.refresh();
+  labeller.show(["talking", "rating"].includes(view.stage) ? view.label : null, session);
+  if (before?.dialogue === view.dialogue) desk.refresh();
+  else desk.reset();
   scrollToEnd();
-  if (view.stage === "waiting") byId("greet").focus();
-  else if (label && !label.confirmed && before?.seq !== view.seq) labeller.focus();
+}
+
+/**
+ * What Enter does now, and its name.
+ * @returns {[string, (() => unknown) | null]}
+ */
+function primary() {
+  if (view?.wizard !== me)
+    return ["Take", view && queue.isFree(view) ? () => send({ kind: "take" }) : null];
+  const { label, acts, input } = labeller;
+  if (label && !labeller.settled) {
+    if (input.value) return ["Add the act", () => addAct(input.value)];
+    return ["Confirm", () => send({ kind: "label", target: label.target, acts })];
+  }
+  const reply = view.stage === "talking" ? desk.reply : null;
+  return ["Send", reply && (() => sendReply(reply))];
+}
+
+/** @param {import("./desk.js").Reply} reply */
+function sendReply(reply) {
+  lastReply = reply;
+  desk.reset();
+  return send({ kind: "reply", ...reply });
+}
+
+/** @param {string} text */
+async function addAct(text) {
+  const answer = text && (await ask("interpret", { text }));
+  if (!answer) return render();
+  notify("");
+  labeller.input.value = "";
+  labeller.edit([...labeller.acts, ...answer.acts]);
 }
 
 function render() {
-  byId("idle").hidden = Boolean(view);
-  byId("desk").hidden = !view;
+  queue.render(session);
+  byId("idle").hidden = Boolean(session);
+  byId("desk").hidden = !session;
   if (!view) return;
-  const pending = outbox.pending.filter((command) => command.session === session);
-  transcript.showUnsent(pending, "system");
-  const task = `Task ${view.dialogue} of ${view.dialogues}`;
-  byId("stage").textContent = {
-    waiting: "Waiting for you",
-    talking: task,
-    rating: `${task}: the subject is rating it`,
-    finished: "Finished",
-  }[view.stage];
-  byId("greeting").hidden = view.stage !== "waiting";
-  typed("greet", HTMLButtonElement).disabled = pending.length > 0;
-  desk.allow(view.stage === "talking", labeller.settled && pending.length === 0);
+  const [mine, talking] = [view.wizard === me, view.stage === "talking"];
+  const { dialogue } = view;
+  const sending = outbox.pending.filter(
+    (command) => command.kind === "reply" && command.session === session,
+  );
+  const held = view.held.map((text) => ({ id: "", kind: "reply", dialogue, text }));
+  transcript.showUnsent([...held, ...sending], "system");
+  showStatus(view, queue.get(session), mine);
+  labeller.render(mine);
+  desk.render(mine && talking, view.freeText);
+  const [name, step] = primary();
+  byId("go-label").textContent = name;
+  const under = ["talking", "rating", "closing"].includes(view.stage);
+  const enabled = {
+    stall: talking,
+    undo: held.length > 0,
+    mistake: dialogue > 0,
+    "hand-over": under,
+    dismiss: under,
+  };
+  for (const [id, on] of Object.entries(enabled))
+    typed(id, HTMLButtonElement).disabled = !(on && mine);
+  typed("go", HTMLButtonElement).disabled = !step;
+  typed("note", HTMLInputElement).disabled = !(mine && dialogue > 0);
 }
 
-byId("greet").addEventListener("click", () => send({ kind: "greet" }));
+/** @type {Record<string, () => unknown>} */
+const ACTIONS = {
+  go: () => primary()[1]?.(),
+  stall: () => send({ kind: "remark", what: "stall" }),
+  undo: () => send({ kind: "remark", what: "undo" }),
+  mistake: () => send({ kind: "remark", what: "mistake" }),
+  "hand-over": () => send({ kind: "hand-over" }),
+  dismiss: () =>
+    confirm("End this session? The subject is debriefed and paid.") && send({ kind: "dismiss" }),
+  help: () => typed("keys", HTMLDialogElement).showModal(),
+  async rehearse() {
+    const answer = await socket.ask("rehearse", null);
+    if (!answer?.session) return;
+    await open(answer.session);
+    await send({ kind: "take" });
+  },
+};
+for (const [id, step] of Object.entries(ACTIONS)) byId(id).onclick = () => inTurn(step);
+
+/** @param {string} key */
+async function press(key) {
+  await desk.settled();
+  const active = view?.wizard === me && view.stage === "talking";
+  if (active && (await desk.press(key))) return;
+  if (key === "[" || key === "]") return open(queue.beside(session, key === "]" ? 1 : -1));
+  if (key.startsWith("Arrow")) return desk.move(key === "ArrowDown" ? 1 : -1);
+  if (key === "Backspace" && view?.wizard === me) {
+    return labeller.settled ? desk.unpick() : labeller.edit(labeller.acts.slice(0, -1));
+  }
+  const id = Object.keys(ACTIONS).find((id) => byId(id).ariaKeyShortcuts === key);
+  if (id && !typed(id, HTMLButtonElement).disabled) return ACTIONS[id]();
+}
+
+const note = typed("note", HTMLInputElement);
+listen(
+  {
+    a: () => labeller.input.focus(),
+    "/": () => desk.search.focus(),
+    n: () => note.focus(),
+    t() {
+      desk.edit();
+      inTurn(() => desk.edit()); // a reply picked just before may not have arrived yet
+    },
+  },
+  press,
+);
+onEnter(labeller.input, addAct, false);
+onEnter(desk.search, () => {}, false);
+onEnter(desk.draft, () => press("Enter"), false);
+onEnter(note, (text) => text && send({ kind: "remark", what: "note", text }), true);
+setInterval(() => view && showStatus(view, queue.get(session), view.wizard === me), 500);

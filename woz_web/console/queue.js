@@ -4,59 +4,114 @@ import { byId, make } from "../static/dom.js";
  * @typedef {object} Entry
  * @property {string} session
  * @property {number} number
+ * @property {string} source
  * @property {string} stage
+ * @property {string | null} wizard
  * @property {boolean} present
- * @property {boolean} needsReply
+ * @property {boolean} typing
+ * @property {number} seen
+ * @property {number | null} waited
+ * @typedef {Entry & {since: number | null, button: HTMLButtonElement}} Known
  */
 
-/** The subjects who are here and not yet finished, and the one on the desk in any case. */
+/** The subjects who need, or have, a wizard. */
 export class Queue {
-  /** @type {Map<string, {entry: Entry, button: HTMLButtonElement}>} */
+  /** @type {string[]} */
+  online = [];
+  /** @type {Map<string, Known>} */
   #known = new Map();
-  #current;
+  #me;
   #open;
 
   /**
-   * @param {() => string} current
+   * @param {string} me
    * @param {(session: string) => void} open
    */
-  constructor(current, open) {
-    this.#current = current;
+  constructor(me, open) {
+    this.#me = me;
     this.#open = open;
+  }
+
+  /** @param {string} session */
+  get(session) {
+    return this.#known.get(session);
   }
 
   /** @param {Entry[]} entries */
   update(entries) {
     for (const entry of entries) {
-      const button = this.#known.get(entry.session)?.button ?? this.#add(entry.session);
-      this.#known.set(entry.session, { entry, button });
-    }
-    const active = [...this.#known.values()].map(({ entry }) => entry).filter(isActive);
-    const current = this.#known.get(this.#current())?.entry;
-    if ((!current || current.stage === "finished") && active.length) this.#open(active[0].session);
-    for (const { entry, button } of this.#known.values()) {
-      const onDesk = entry.session === this.#current();
-      const calling = entry.present && (entry.needsReply || entry.stage === "waiting");
-      const state = entry.needsReply ? "needs a reply" : entry.stage;
-      const away = !entry.present && entry.stage !== "finished";
-      button.textContent = `Subject ${entry.number} · ${away ? "away" : state}`;
-      button.hidden = !onDesk && !isActive(entry);
-      button.ariaPressed = String(onDesk);
-      button.classList.toggle("calling", calling);
+      const before = this.get(entry.session);
+      const onclick = () => this.#open(entry.session);
+      const button = before?.button ?? byId("queue").appendChild(make("button", { onclick }));
+      const since = entry.waited === null ? null : Date.now() - entry.waited;
+      this.#known.set(entry.session, { ...entry, since, button });
+      if (this.#arrived(entry) && !(before && this.#arrived(before))) chime();
     }
   }
 
-  /** @param {string} session */
-  #add(session) {
-    const onclick = () => {
-      this.#open(session);
-      this.update([]);
-    };
-    return byId("queue").appendChild(make("button", { onclick }));
+  /**
+   * Whether this wizard could take the session.
+   * @param {{stage: string, wizard: string | null}} entry
+   */
+  isFree({ stage, wizard }) {
+    return ["waiting", "talking", "rating"].includes(stage) && !this.online.includes(wizard ?? "");
+  }
+
+  /** The session that most needs this wizard: one of their own, or else a free one. */
+  next() {
+    const listed = this.#listed();
+    const own = listed.find((entry) => entry.wizard === this.#me);
+    return (own ?? listed.find((entry) => entry.present && this.isFree(entry)))?.session;
+  }
+
+  /**
+   * @param {string} session
+   * @param {number} step
+   */
+  beside(session, step) {
+    const sessions = this.#listed().map((entry) => entry.session);
+    return sessions.at((sessions.indexOf(session) + step) % sessions.length);
+  }
+
+  /** @param {string} current */
+  render(current) {
+    const listed = this.#listed();
+    for (const entry of this.#known.values()) {
+      const { button, wizard } = entry;
+      const mine = wizard === this.#me;
+      const kind = { pilot: "Pilot", rehearsal: "Rehearsal" }[entry.source] ?? "Subject";
+      const state = this.isFree(entry) ? "free" : mine ? "yours" : (wizard ?? entry.stage);
+      button.textContent = `${kind} ${entry.number} · ${entry.present ? state : "away"}`;
+      button.hidden = entry.session !== current && !listed.includes(entry);
+      button.ariaPressed = String(entry.session === current);
+      button.classList.toggle("calling", this.#arrived(entry) || (mine && entry.since !== null));
+    }
+  }
+
+  /** @param {Entry} entry */
+  #arrived(entry) {
+    return entry.present && entry.source !== "rehearsal" && this.isFree(entry);
+  }
+
+  #listed() {
+    return [...this.#known.values()].filter(({ stage, present, source, wizard }) => {
+      if (source === "rehearsal" && wizard !== this.#me) return false;
+      return stage === "talking" || stage === "rating" || (stage === "waiting" && present);
+    });
   }
 }
 
-/** @param {Entry} entry */
-function isActive(entry) {
-  return entry.present && entry.stage !== "finished";
+/** @type {AudioContext | undefined} */
+let audio;
+
+/** Browsers play it once the wizard has pressed any key on the page. */
+function chime() {
+  if (navigator.userActivation && !navigator.userActivation.hasBeenActive) return;
+  audio ??= new AudioContext();
+  const [tone, volume] = [new OscillatorNode(audio, { frequency: 660 }), new GainNode(audio)];
+  volume.gain.setValueAtTime(0.2, audio.currentTime);
+  volume.gain.exponentialRampToValueAtTime(0.001, audio.currentTime + 0.6);
+  tone.connect(volume).connect(audio.destination);
+  tone.start();
+  tone.stop(audio.currentTime + 0.6);
 }

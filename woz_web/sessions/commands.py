@@ -1,12 +1,14 @@
 """What a browser may ask to have written to a session."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from woz_core.corpus.records import Answer
 from woz_core.limits import MAX_ACTS, MAX_MESSAGE
 
-Written = Annotated[list[str], Meta(max_length=MAX_ACTS)]  # acts in their written form
+Names = Annotated[list[str], Meta(max_length=MAX_ACTS)]
+Typed = Annotated[str, Meta(max_length=MAX_MESSAGE, pattern=r"\S")]
 
 
 class Command(Struct, frozen=True, tag_field="kind"):
@@ -17,31 +19,60 @@ class Command(Struct, frozen=True, tag_field="kind"):
 
 
 class Say(Command, frozen=True, tag="say"):
-    text: Annotated[str, Meta(max_length=MAX_MESSAGE, pattern=r"\S")]
+    text: Typed
 
 
 class Finish(Command, frozen=True, tag="finish"):
     pass
 
 
-class Rate(Command, frozen=True, tag="rate"):
-    answers: dict[str, int]
-    success: bool
+class RateTurn(Command, frozen=True, tag="judge"):
+    line: int
+    answer: Answer
 
 
-class Greet(Command, frozen=True, tag="greet"):
+class Submit(Command, frozen=True, tag="submit"):
+    """A page's button, with the answers by their questions' places on the page."""
+
+    stage: str
+    choice: Literal["yes", "no", "small"] = "yes"
+    answers: dict[int, Answer] = {}
+
+
+class Leave(Command, frozen=True, tag="leave"):
+    pass
+
+
+class Take(Command, frozen=True, tag="take"):
+    pass
+
+
+class HandOver(Command, frozen=True, tag="hand-over"):
+    pass
+
+
+class Dismiss(Command, frozen=True, tag="dismiss"):
     pass
 
 
 class Label(Command, frozen=True, tag="label"):
     target: int
-    acts: Written
+    acts: Names  # in their written form
 
 
 class Reply(Command, frozen=True, tag="reply"):
-    acts: Written
+    """`text` is what the wizard saw, and is all that may be sent."""
+
+    picked: Names
+    text: Annotated[str, Meta(max_length=10 * MAX_MESSAGE)]
     entity: int | None = None
+    edited: bool = False
 
 
-SubjectCommand = Say | Finish | Rate
-WizardCommand = Greet | Label | Reply
+class Remark(Command, frozen=True, tag="remark"):
+    what: Literal["note", "mistake", "stall", "undo"]
+    text: Annotated[str, Meta(max_length=MAX_MESSAGE)] = ""
+
+
+SubjectCommand = Say | Finish | RateTurn | Submit | Leave
+WizardCommand = Take | HandOver | Dismiss | Label | Reply | Remark

@@ -6,36 +6,83 @@ import numpy as np
 from msgspec.structs import replace
 
 from simulator.goals import draw_task, prior_goals
+from simulator.users.partner import next_acts
 from woz_core.corpus.records import Task, Turn
+from woz_core.language.english import EVERYDAY
+from woz_core.language.noise import NoisyChannel
 from woz_core.state.codec import Vocabulary
 from woz_core.state.live import DialogueState
 from woz_core.study.folder import Study
 from woz_core.study.table import fold
 
+ALTERNATIVES = 0.2  # the share of drawn tasks with a match that say to ask for another
+
 
 class Edition:
     def __init__(self, study: Study) -> None:
-        self.study = study
-        self.vocabulary = Vocabulary(study.domain)
-        self._goals = prior_goals(self.vocabulary.index)
+        self.study, self.file = study, study.file
+        self.vocabulary = Vocabulary(study.domain) if study.file.entities else None
 
-    def draw_task(self, rng: np.random.Generator) -> Task:
-        task = draw_task(self.vocabulary, self._goals, rng)
-        return replace(task, text=self.study.generator.card(task))
+    def task(self, number: int, rng: np.random.Generator) -> Task | None:
+        """Written tasks come first. Then a table gives new ones, and a chat goes round again."""
+        written, domain = self.file.tasks.written, self.study.domain
+        if written and (number < len(written) or not self.vocabulary):
+            own = written[number % len(written)]
+            first, fallback = (
+                {slot: domain.spell(slot, value) for slot, value in goal.items()}
+                for goal in (own.constraints, own.fallback)
+            )
+            task = Task(first, own.wanted, fallback, own.alternative, own.text or "")
+        elif self.vocabulary:
+            hopeless = self.file.tasks.no_match
+            kinds = [
+                (1 - hopeless) * (1 - ALTERNATIVES),
+                (1 - hopeless) * ALTERNATIVES,
+                hopeless,
+                0,
+            ]
+            goals = prior_goals(self.vocabulary.index)._replace(kind=np.array([kinds]))
+            task = draw_task(self.vocabulary, goals, rng)
+        else:
+            return None
+        return replace(task, text=task.text or self.study.generator.card(task))
 
     def warm_up(self) -> None:
         """Load or compile everything that a session calls, so that no subject waits for it."""
-        self.draw_task(np.random.default_rng())
-        state = DialogueState(self.vocabulary)
-        state.note(Turn())
-        state.hear(())
-        state.matches()
-        self.study.spotter.guess("", ())
+        if any(condition.word_error_rate for condition in self.file.conditions.values()):
+            assert self.channel
+        if self.vocabulary:
+            goals = prior_goals(self.vocabulary.index)
+            task = draw_task(self.vocabulary, goals, np.random.default_rng())
+            next_acts(self.vocabulary, task, [Turn()], 0)
+            state = DialogueState(self.vocabulary)
+            state.note(Turn())
+            state.hear(())
+            state.matches()
+            self.study.spotter.guess("", ())
+            self.search("warm")
 
     def search(self, text: str) -> list[int]:
         """The entities that hold every word of `text`, in any column."""
-        words = fold(text).split()
-        return [row for row, cells in enumerate(self._folded) if all(w in cells for w in words)]
+        rows = list(range(len(self._folded)))
+        for word in fold(text).split():
+            rows = [row for row in rows if word in self._folded[row]]
+        return rows
+
+    @cached_property
+    def channel(self) -> NoisyChannel:
+        """It knows the study's own words, as a recogniser built for the domain would."""
+        file, domain = self.file, self.study.domain
+        return NoisyChannel(
+            [
+                *(value for slot in domain.constraints for value in domain.values[slot]),
+                *domain.labels.values(),
+                *(cue for cues in self.study.spotter.cues.values() for cue in cues),
+                *(text for texts in file.replies.values() for text in texts if "{" not in text),
+                file.instructions,
+                *(EVERYDAY if file.is_english else ()),
+            ]
+        )
 
     @cached_property
     def _folded(self) -> list[str]:

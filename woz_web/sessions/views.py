@@ -1,52 +1,133 @@
-"""What each side's browser is told about a session."""
+"""What each side's browser is told about a session. Nothing else ever reaches either.
+
+A subject gets no trace of the wizard before the debrief. A wizard gets neither the task, nor any
+rating, nor the clean text behind a noisy channel.
+"""
 
 from bisect import bisect_right
+from collections.abc import Callable
 
-from woz_web.sessions.session import LiveSession
+from woz_core.store.database import now
+from woz_core.study.questions import Question
+from woz_web.sessions import recruitment
+from woz_web.sessions.session import Line, LiveSession
+from woz_web.sessions.subject_rules import asked, line_to_rate
 
 View = dict[str, object]
 
 
-def _shared(session: LiveSession, after: int) -> View:
-    """The stage as it stands, and the current dialogue's lines after event number `after`."""
-    lines = session.lines[bisect_right(session.lines, after, key=lambda line: line.seq) :]
+def _lines_after(session: LiveSession, after: int) -> list[Line]:
+    return session.lines[bisect_right(session.lines, after, key=lambda line: line.seq) :]
+
+
+def _progress(session: LiveSession, after: int, seq: int) -> View:
+    total = 1 if session.record.source == "rehearsal" else session.file.tasks_a_subject
     return {
         "after": after,
-        "seq": session.seq,
+        "seq": seq,
         "stage": session.stage,
         "dialogue": session.dialogue,
-        "dialogues": session.edition.study.file.tasks.count,
-        "lines": [line._asdict() for line in lines],
+        "dialogues": total,
     }
 
 
-def for_subject(session: LiveSession, after: int) -> View:
+def for_subject(session: LiveSession, after: int, sign: Callable[[str], str]) -> View:
     task = session.replay.dialogues[-1].task if session.dialogue else None
-    debrief = session.edition.study.file.debrief if session.stage == "finished" else ""
-    return _shared(session, after) | {"task": task.text if task else "", "closing": debrief}
+    line, question = line_to_rate(session), session.file.turn_rating
+    return _progress(session, after, session.shown) | {
+        "lines": [
+            {"seq": line.seq, "speaker": line.speaker, "text": line.text, "message": line.message}
+            for line in _lines_after(session, after)
+        ],
+        "task": task.text if task else "",
+        "unanswered": session.unanswered,
+        "judge": {"line": line, "question": _question(question)} if line and question else None,
+        "mayLeave": session.stage != "consent" and not session.replay.exit,
+        "page": _page(session, sign),
+    }
+
+
+def _question(question: Question) -> View:
+    """Without its id, its scoring or the answer that it expects, any of which could be a hint."""
+    shown = {"text", "type", "min", "max", "optional"}
+    return question.model_dump(include=shown) | {"labels": question.labels}
+
+
+def _page(session: LiveSession, sign: Callable[[str], str]) -> View | None:
+    file, words, stage = session.file, session.file.words, session.stage
+    if stage in ("talking", "waiting"):
+        return None
+    page: View = {
+        "title": words[stage],
+        "questions": [_question(question) for question in asked(session)],
+        "buttons": {"yes": words["continue"]},
+    }
+    if stage == "consent":
+        page |= {"text": file.consent, "buttons": {"yes": words["agree"], "no": words["decline"]}}
+        page["minWidth"] = file.recruitment.min_width
+    elif stage == "instructions":
+        page["text"] = file.instructions
+    elif stage == "debrief":
+        page["text"] = f"{file.debrief}\n\n{words['withdraw_note']}"
+        page["buttons"] = {"yes": words["keep"], "no": words["withdraw"]}
+        page["confirm"] = words["withdraw_confirm"]
+    elif reason := session.replay.exit:
+        code = recruitment.code(file.recruitment, reason, sign)
+        payment = recruitment.payment(file.recruitment, session.record.recruit, code)
+        page["text"] = " ".join(
+            [words[f"exit_{reason}"], *[words["withdrawn"]] * session.withdrawn]
+        )
+        page["payment"] = payment._asdict() | {"label": words["code"], "button": words["return"]}
+        page["buttons"] = {}
+    return page
 
 
 def for_wizard(session: LiveSession, after: int) -> View:
-    """The task card is left out: a wizard who knew the goal would not act as a system could."""
     label = None
-    if session.turns and (user := (turn := session.turns[-1]).user):
-        confirmed = user.acts is not None
-        spotter = session.edition.study.spotter
-        acts = spotter.guess(user.text, turn.system_acts) if user.acts is None else user.acts
+    if session.file.entities and session.turns and (user := session.turns[-1].user):
+        acts = user.understood
         label = {
             "target": session.replay.last_message,
-            "acts": [str(act) for act in acts],
-            "confirmed": confirmed,
+            "acts": [str(act) for act in (session.pre_label() if acts is None else acts)],
+            "confirmed": acts is not None,
         }
-    return _shared(session, after) | {"session": session.record.id, "label": label}
+    dialogue = session.replay.dialogues[-1] if session.dialogue else None
+    return _progress(session, after, session.seq) | {
+        "lines": [
+            {
+                "seq": line.seq,
+                "speaker": line.speaker,
+                "text": line.heard.text if line.heard else line.text,
+                "confidences": line.heard.confidences if line.heard else None,
+            }
+            for line in _lines_after(session, after)
+        ],
+        "session": session.record.id,
+        "wizard": session.wizard,
+        "condition": dialogue.condition if dialogue else None,
+        "freeText": session.free_text,
+        "label": label,
+        "held": [held.reply.text for held in session.held],
+        "notes": [
+            note.text or "Mistake flagged"
+            for earlier in session.replay.dialogues
+            for note in earlier.notes
+            if note.kind in ("note", "mistake")
+        ],
+    }
 
 
-def in_queue(session: LiveSession, number: int, present: bool) -> View:
-    unanswered = session.stage == "talking" and session.lines[-1].speaker == "user"
+def in_queue(session: LiveSession) -> View:
+    calling = session.stage == "waiting" or (session.unanswered and not session.held)
+    user = session.turns[-1].user if session.unanswered else None
     return {
         "session": session.record.id,
-        "number": number,
+        "number": session.number,
+        "source": session.replay.source,
         "stage": session.stage,
-        "present": present,
-        "needsReply": unanswered,
+        "wizard": session.wizard,
+        "present": session.presence.pages > 0,
+        "typing": session.presence.typing,
+        "seen": session.presence.seen,
+        "waited": now() - (user.at if user else session.since) if calling else None,
     }

@@ -6,8 +6,7 @@ import gevent
 from gevent.event import AsyncResult
 from gevent.threadpool import ThreadPool
 
-from woz_core.store.database import EventStore
-from woz_core.store.events import Event, Session
+from woz_core.store.database import Entry, EventStore
 
 
 class Writer:
@@ -16,11 +15,11 @@ class Writer:
     def __init__(self, store: EventStore) -> None:
         self._store = store
         self._thread = ThreadPool(1)
-        self._waiting: list[Session | Event] = []
+        self._waiting: list[Entry] = []
         self._outcome: AsyncResult[Exception | None] = AsyncResult()
         self._flushing: gevent.Greenlet[[], None] | None = None
 
-    def commit(self, entries: Sequence[Session | Event]) -> None:
+    def commit(self, entries: Sequence[Entry]) -> None:
         """Return once these are on disk, or raise if they are not."""
         self._waiting += entries
         if not self._flushing:
@@ -39,7 +38,7 @@ class Writer:
             self._waiting, self._outcome = [], AsyncResult()
             outcome.set(self._thread.apply(self._append, (batch,)))
 
-    def _append(self, batch: list[Session | Event]) -> Exception | None:
+    def _append(self, batch: list[Entry]) -> Exception | None:
         try:
             self._store.append(batch)
         except Exception as failure:  # handed to everyone in the batch, who raise it

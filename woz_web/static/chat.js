@@ -1,16 +1,27 @@
-import { byId, notify, onSubmit, typed } from "./dom.js";
+import { byId, isComposing, notify, onSubmit, typed } from "./dom.js";
+import { answers, field } from "./form.js";
 import { Outbox } from "./outbox.js";
+import { showPage } from "./page.js";
 import { Socket } from "./socket.js";
 import { scrollToEnd, Transcript } from "./transcript.js";
 
-/** @typedef {import("./transcript.js").Update & {task: string, closing: string}} View */
+/**
+ * @typedef {object} Own
+ * @property {string} task
+ * @property {boolean} unanswered
+ * @property {boolean} mayLeave
+ * @property {{line: number, question: import("./form.js").Question} | null} judge
+ * @property {import("./page.js").Page | null} page
+ * @typedef {import("./transcript.js").Update & Own} View
+ */
 
-const token = byId("chat").dataset.token ?? "";
+const { token = "", offline = "", refused = "", progress = "" } = byId("chat").dataset;
 const message = typed("message", HTMLInputElement);
-const rating = typed("rating", HTMLFormElement);
+const judge = typed("judge", HTMLFormElement);
 const transcript = new Transcript();
 /** @type {View | undefined} */
 let view;
+let status = "";
 
 const socket = new Socket(
   "/",
@@ -18,18 +29,19 @@ const socket = new Socket(
   {
     connected() {
       notify("");
+      status = "";
       sync();
       outbox.flush();
     },
-    disconnected: () => notify("Connection lost. Reconnecting…"),
-    refused: () => notify("This link is no longer valid."),
+    disconnected: () => notify(offline),
+    refused: () => notify(refused),
     event: (_, update) => receive(update),
   },
 );
 
 const outbox = new Outbox(token, socket, (command, error) => {
   notify(error ?? "");
-  if (error && command.text && !message.value) message.value = command.text;
+  if (error && command.text && command.dialogue === view?.dialogue) message.value ||= command.text;
   render();
 });
 
@@ -45,38 +57,54 @@ function receive(update) {
   if (outcome === "gap") sync();
   if (outcome !== "applied") return;
   view = update;
-  if (before && before.dialogue !== view.dialogue) {
-    rating.reset();
-    message.value = "";
+  if (before && before.dialogue !== view.dialogue) message.value = "";
+  if (view.judge?.line !== before?.judge?.line) {
+    judge.replaceChildren(view.judge ? field(view.judge.question, 0, 0) : "");
   }
   render();
-  const moved = before?.stage !== view.stage || before.dialogue !== view.dialogue;
-  if (view.stage === "rating") {
-    if (moved) transcript.revealLast();
-  } else if (moved || lines !== transcript.lines.length) {
+  const { stage, dialogue, page } = view;
+  const moved = before?.stage !== stage || before.dialogue !== dialogue;
+  if (page && moved) {
+    showPage(page, (choice, answers) => send({ kind: "submit", stage, choice, answers }));
+    if (stage === "rating") transcript.revealLast();
+    else byId("scroller").scrollTop = 0;
+  } else if (!page && (moved || lines !== transcript.lines.length)) {
     scrollToEnd();
     message.focus();
   }
+  report();
 }
 
 function render() {
   if (!view) return;
-  const { stage } = view;
+  const { stage, page } = view;
   transcript.showUnsent(outbox.pending);
-  const busy = outbox.pending.length > 0;
-  const unanswered = busy || transcript.lines.at(-1)?.speaker === "user";
+  const unanswered = view.unanswered || outbox.pending.some(({ kind }) => kind === "say");
   const inTask = stage === "talking" || stage === "rating";
-  byId("progress").textContent = inTask ? `Task ${view.dialogue} of ${view.dialogues}` : "";
+  const counted = progress
+    .replace("{number}", `${view.dialogue}`)
+    .replace("{total}", `${view.dialogues}`);
+  byId("progress").textContent = inTask ? counted : "";
   byId("task").textContent = view.task;
-  byId("closing").textContent = view.closing;
+  byId("brief").hidden = !view.task;
   byId("waiting").hidden = stage !== "waiting";
-  byId("card").hidden = byId("scroller").hidden = !inTask;
+  byId("log").hidden = !inTask;
+  byId("card").hidden = stage !== "talking" && !(inTask && view.task);
   byId("composer").hidden = byId("finish").hidden = stage !== "talking";
   byId("working").hidden = stage !== "talking" || !unanswered;
-  rating.hidden = stage !== "rating";
-  byId("finished").hidden = stage !== "finished";
+  byId("leave").hidden = !view.mayLeave;
+  byId("page").hidden = !page;
+  judge.hidden = !view.judge;
   typed("send", HTMLButtonElement).disabled = unanswered;
-  typed("rate", HTMLButtonElement).disabled = outbox.pending.some(({ kind }) => kind === "rate");
+  const submitting = outbox.pending.some(({ kind }) => kind === "submit");
+  for (const button of byId("page").querySelectorAll("button")) button.disabled = submitting;
+}
+
+/** Tell the server what is on screen, and whether a message is being typed, when that changes. */
+function report() {
+  const now = { typing: message.value !== "", seen: transcript.seq };
+  if (JSON.stringify(now) !== status) socket.ask("status", now);
+  status = JSON.stringify(now);
 }
 
 /** @param {{kind: string} & Record<string, unknown>} fields */
@@ -85,30 +113,33 @@ function send(fields) {
   render();
 }
 
+/** A reply's rating goes with the next step, so that it can be changed until then. */
+function sendJudgement() {
+  if (!view?.judge) return;
+  const [answer] = Object.values(answers(judge, [view.judge.question]));
+  if (answer !== undefined) send({ kind: "judge", line: view.judge.line, answer });
+}
+
 onSubmit("composer", () => {
-  if (!message.value.trim()) return;
+  if (!message.value.trim() || (view?.judge && !judge.reportValidity())) return;
+  sendJudgement();
   send({ kind: "say", text: message.value });
   message.value = "";
   message.focus();
   scrollToEnd();
+  report();
 });
+onSubmit("judge", () => message.focus());
 
-// Enter that only completes a character of an input method must not send. Safari reports 229.
+message.addEventListener("input", report);
 message.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.isComposing || event.keyCode === 229)) event.preventDefault();
+  if (event.key === "Enter" && isComposing(event)) event.preventDefault();
 });
 
-byId("finish").addEventListener("click", () => {
-  if (confirm("Finish this task and move on to the questions?")) send({ kind: "finish" });
-});
-
-onSubmit("rating", () => {
-  const answers = [...rating.querySelectorAll("fieldset")]
-    .filter((group) => group.dataset.question)
-    .map((group) => [
-      group.dataset.question,
-      Number(group.querySelector(":checked")?.getAttribute("value")),
-    ]);
-  const success = new FormData(rating).get("success") === "yes";
-  send({ kind: "rate", answers: Object.fromEntries(answers), success });
-});
+for (const kind of ["finish", "leave"]) {
+  byId(kind).addEventListener("click", () => {
+    if (!confirm(byId(kind).dataset.confirm)) return;
+    sendJudgement();
+    send({ kind });
+  });
+}

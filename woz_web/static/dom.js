@@ -49,3 +49,11 @@ export function onSubmit(id, handle) {
     handle();
   });
 }
+
+/**
+ * Whether a key only completes a character of an input method. Safari reports that as 229.
+ * @param {KeyboardEvent} event
+ */
+export function isComposing(event) {
+  return event.isComposing || event.keyCode === 229;
+}

@@ -10,7 +10,7 @@ const RETRY_AFTER = 1000;
 export class Outbox {
   /** @type {Command[]} */
   pending = [];
-  #flushing = false;
+  #flushing = Promise.resolve();
   #lastTime = 0;
   #prefix;
   #socket;
@@ -39,16 +39,20 @@ export class Outbox {
     const command = { ...fields, id: `${this.#lastTime}-${random}` };
     this.pending.push(command);
     stored((storage) => storage.setItem(this.#prefix + command.id, JSON.stringify(command)));
-    this.flush();
+    return this.flush();
   }
 
-  async flush() {
-    if (this.#flushing) return;
-    this.#flushing = true;
+  /** Resolves once nothing is left to send, or the connection is lost. */
+  flush() {
+    this.#flushing = this.#flushing.then(() => this.#drain());
+    return this.#flushing;
+  }
+
+  async #drain() {
     while (this.pending.length && this.#socket.connected) {
       const command = this.pending[0];
       const answer = await this.#socket.ask("send", command);
-      if (answer?.error || answer?.seq !== undefined) {
+      if (answer?.error || answer?.stored) {
         this.pending.shift();
         stored((storage) => storage.removeItem(this.#prefix + command.id));
         this.#settled(command, answer.error);
@@ -56,7 +60,6 @@ export class Outbox {
         await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER));
       }
     }
-    this.#flushing = false;
   }
 }
 

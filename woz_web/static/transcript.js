@@ -5,7 +5,7 @@ import { byId, make } from "./dom.js";
  * @typedef {object} Update
  * @property {number} after
  * @property {number} seq
- * @property {"waiting" | "talking" | "rating" | "finished"} stage
+ * @property {string} stage
  * @property {number} dialogue
  * @property {number} dialogues
  * @property {Line[]} lines
@@ -19,7 +19,11 @@ export class Transcript {
   #dialogue = 0;
   #list = byId("lines");
 
-  constructor() {
+  #words;
+
+  /** @param {(line: Line) => (Node | string)[]} words */
+  constructor(words = (line) => [line.text]) {
+    this.#words = words;
     this.#list.replaceChildren();
   }
 
@@ -39,7 +43,7 @@ export class Transcript {
     this.showUnsent([]);
     for (const line of update.lines.filter((line) => line.seq > this.seq)) {
       this.lines.push(line);
-      this.#add(line.speaker, line.text);
+      this.#add(line.speaker, ...this.#words(line)).dataset.seq = `${line.seq}`;
     }
     this.seq = update.seq;
     return "applied";
@@ -64,10 +68,10 @@ export class Transcript {
 
   /**
    * @param {string} className
-   * @param {string} text
+   * @param {...(Node | string)} words
    */
-  #add(className, text) {
-    this.#list.append(make("li", { className }, make("bdi", {}, text)));
+  #add(className, ...words) {
+    return this.#list.appendChild(make("li", { className }, make("bdi", {}, ...words)));
   }
 }
 

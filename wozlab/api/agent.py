@@ -33,6 +33,7 @@ class Agent:
 
     def __init__(self, folder: Folder, policy: str = "sarsa", seed: int | None = None) -> None:
         self._study = Study(folder)
+        self._study.require_entities()
         self._vocabulary = Vocabulary(self._study.domain)
         rng = np.random.default_rng(seed)
         self._policy = load_policy(self._study, self._vocabulary.index, policy, rng)

@@ -85,15 +85,23 @@ def _check_offers(study: Study, source: Path, found: Sequence[Dialogue]) -> list
     return [f"{problem} not in the table. Dialogues that end on one count as failures."]
 
 
-def dialogues(folder: Folder, split: str | None = None) -> list[Dialogue]:
+def dialogues(
+    folder: Folder, split: str | None = None, include: Sequence[str] = ()
+) -> list[Dialogue]:
     """The study's corpus, unredacted."""
-    corpus = load_corpus(Study(folder))
+    corpus = load_corpus(Study(folder), None, include)
     if split is not None:
         require_choice("split", split, sorted({"train", *(d.split or "train" for d in corpus)}))
     return in_split(corpus, split)
 
 
-def export(folder: Folder, out: Folder, format: str = "jsonl", verbatim: bool = False) -> Exported:
+def export(
+    folder: Folder,
+    out: Folder,
+    format: str = "jsonl",
+    verbatim: bool = False,
+    include: Sequence[str] = (),
+) -> Exported:
     """Write the corpus, without subjects' e-mail addresses and phone numbers unless `verbatim`."""
     require_choice("export format", format, ["jsonl"])
     study, out = Study(folder), Path(out)
@@ -101,13 +109,13 @@ def export(folder: Folder, out: Folder, format: str = "jsonl", verbatim: bool = 
         raise WozlabError(
             f"{out}: a folder, or one of the study's own files. Choose another --out."
         )
-    corpus, redactor = load_corpus(study), Redactor(study.domain)
+    corpus, redactor = load_corpus(study, None, include), Redactor(study.domain)
     if not corpus and out.exists() and out.stat().st_size:
         raise WozlabError(f"{study.folder} has no dialogues, so {out} is left as it is.")
     for dialogue in () if verbatim else corpus:
         redactor.redact(dialogue)
     write_jsonl(out, corpus)
-    simulated = any(dialogue.source == "simulated" for dialogue in corpus)
+    simulated = any(dialogue.source in ("simulated", "rehearsal") for dialogue in corpus)
     return Exported(len(corpus), _turns(corpus), redactor.count, simulated)
 
 

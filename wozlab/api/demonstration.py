@@ -18,6 +18,7 @@ from woz_core.errors import require_seed
 from woz_core.state.index import Index
 from woz_core.state.summary import Observation
 from woz_core.study.folder import Folder, Study
+from woz_core.study.questions import scores
 from woz_core.study.starters import create, template_files
 from wozlab.api.fitting import fit
 from wozlab.api.policies import Evaluation, Learned, evaluate, learn
@@ -72,17 +73,19 @@ def demo(
 
 def _collect(study: Study, simulator: Simulator, seed: int) -> Iterator[Dialogue]:
     """Subjects rate by success and length, each with a leniency of their own."""
-    rng, tasks = np.random.default_rng(seed), study.file.tasks.count
-    leniency = rng.normal(0, 0.3, SUBJECTS)
+    rng, tasks = np.random.default_rng(seed), study.file.tasks_a_subject
+    leniency = rng.normal(0, 0.075, SUBJECTS)
     wizard = _Wizard(simulator.world.entities, rng)
     # Another seed than the evaluation's, which should not meet the corpus's own users.
     runs = transcribe(simulator, study.generator, wizard, seed + 1, SUBJECTS * tasks)
     for number, (dialogue, success) in enumerate(runs):
         subject = number // tasks
-        opinion = 0.6 + 0.5 * success - 0.035 * len(dialogue.user_turns)
+        opinion = 0.6 + 0.5 * success - 0.035 * len(dialogue.user_turns) + leniency[subject]
         dialogue.subject, dialogue.reported_success = f"simulated-{subject + 1}", success
         for question in study.file.rating:
-            top = len(question.scale)
-            rating = 1 + opinion * (top - 1) + leniency[subject] + rng.normal(0, 0.5)
-            dialogue.ratings[question.id] = int(np.clip(round(rating), 1, top))
+            if top := len(question.labels):
+                leaning = 1 - opinion if question.reverse else opinion
+                rating = 1 + leaning * (top - 1) + rng.normal(0, 0.5)
+                dialogue.ratings[question.id] = int(np.clip(round(rating), 1, top))
+        dialogue.ratings |= scores(study.file.rating, dialogue.ratings)
         yield dialogue

@@ -1,5 +1,7 @@
 """Fitting a study's simulator."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from threadpoolctl import threadpool_limits
 
@@ -10,11 +12,14 @@ from woz_core.limits import MAX_DIALOGUES
 from woz_core.study.folder import Folder, Study
 
 
-def fit(folder: Folder, limit: int | None = None, seed: int = 0) -> FitSummary:
+def fit(
+    folder: Folder, limit: int | None = None, seed: int = 0, include: Sequence[str] = ()
+) -> FitSummary:
     """Fit goal, user, error and reward models to the `train` split, or to `limit` of it."""
     seed = require_seed(seed)
     study = Study(folder)
-    corpus = load_corpus(study, "train")
+    study.require_entities()
+    corpus = load_corpus(study, "train", include)
     if not corpus:
         raise WozlabError(
             f"{study.folder}: no training dialogues to fit. Collect some with `wozlab serve` or "

@@ -5,6 +5,9 @@ from pathlib import Path
 
 from woz_core.study.folder import Folder, Study
 from woz_core.study.starters import create, template_files
+from woz_core.study.wording import PAGES
+
+_TEXTS = ("consent", "instructions", "debrief", "rating", "closing")
 
 
 @dataclass(frozen=True)
@@ -13,6 +16,9 @@ class Checked:
     entities: int
     slots: dict[str, list[str]]  # each constraint slot's values
     requestable: list[str]
+    orders: list[list[str]]  # the counterbalancing table: each subject gets one row of conditions
+    tasks: int  # for each subject
+    notes: list[str]
 
 
 def init(folder: Folder, template: str = "restaurants") -> Checked:
@@ -28,4 +34,20 @@ def check(folder: Folder) -> Checked:
 def _describe(study: Study) -> Checked:
     domain = study.domain
     slots = {slot: list(domain.values[slot]) for slot in domain.constraints}
-    return Checked(study.file.title, len(domain.entities), slots, list(study.file.requestable))
+    file, notes = study.file, []
+    untranslated = [f"pages.{key}" for key in PAGES if key not in file.pages]
+    untranslated += [key for key in _TEXTS if key not in file.model_fields_set]
+    if untranslated and not file.is_english:
+        notes.append(f"Subjects will see these in English: {', '.join(untranslated)}.")
+    if (places := file.recruitment.subjects) and places % len(file.orders):
+        notes.append(f"{places} subjects do not divide evenly over {len(file.orders)} orders.")
+    orders = [list(order) for order in file.orders]
+    return Checked(
+        file.title,
+        len(domain.entities),
+        slots,
+        list(file.requestable),
+        orders,
+        file.tasks_a_subject,
+        notes,
+    )

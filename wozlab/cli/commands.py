@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 
 import wozlab
 from wozlab.cli import show
-from wozlab.cli.options import Dir, ErrorRate, Json, Port, Reward, Seed, User
+from wozlab.cli.options import Dir, ErrorRate, Include, Json, Port, Reward, Seed, User
 from wozlab.cli.progress import explaining_compilation, working
 
 app = Typer(
@@ -40,7 +40,9 @@ def demo(
 @app.command(epilog="Example: wozlab init my-study --template restaurants")
 def init(
     folder: Dir,
-    template: Annotated[str, Option(help="The bundled study to copy.")] = "restaurants",
+    template: Annotated[
+        str, Option(help="restaurants, or chat for no entity table.")
+    ] = "restaurants",
     as_json: Json = False,
 ) -> None:
     """Start a study."""
@@ -58,7 +60,7 @@ def serve(
     folder: Dir,
     host: Annotated[str, Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
     port: Port = None,
-    seed: Annotated[int | None, Option(help="Makes the task cards repeatable.")] = None,
+    seed: Annotated[int | None, Option(help="Makes task cards and noise repeatable.")] = None,
     as_json: Json = False,
 ) -> None:
     """Run live sessions between subjects and a wizard."""
@@ -90,11 +92,12 @@ def export(
     verbatim: Annotated[
         bool, Option("--verbatim", help="Keep subjects' e-mail addresses and phone numbers.")
     ] = False,
+    include: Include = None,
     as_json: Json = False,
 ) -> None:
     """Write the corpus to a file."""
     with working("Exporting"):
-        result = wozlab.export(folder, out, format, verbatim)
+        result = wozlab.export(folder, out, format, verbatim, include or ())
     show.exported(result, out).print(as_json)
 
 
@@ -102,12 +105,13 @@ def export(
 def fit(
     folder: Dir,
     limit: Annotated[int | None, Option(help="Fit to this many random dialogues.")] = None,
+    include: Include = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
     """Fit goal, user, error and reward models to the corpus."""
     with working("Fitting", compiles=True):
-        result = wozlab.fit(folder, limit, seed)
+        result = wozlab.fit(folder, limit, seed, include or ())
     show.fitted(result).print(as_json)
 
 

@@ -8,6 +8,9 @@ from typer import Argument, Option
 Dir = Annotated[Path, Argument(metavar="DIR", help="The study's folder.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Seed = Annotated[int, Option(help="Makes the run repeatable.")]
+Include = Annotated[
+    list[str] | None, Option(help="Also count pilot or rehearsal dialogues. Can be given twice.")
+]
 Port = Annotated[int | None, Option(help="Default: the first free one from 8000.")]
 User = Annotated[
     str | None, Option(help="fitted, classifier or agenda. Default: fitted, given a corpus.")

@@ -45,7 +45,7 @@ def _dialogues(number: int, simulated: bool) -> str:
 
 def started(study: Checked, folder: Path) -> Output:
     lines = [
-        f"Started a study with {study.entities:,} invented entities.",
+        f"Started the study '{study.title}'.",
         f"Edit {folder / 'study.yaml'}, then run `wozlab serve {folder}`.",
     ]
     return Output(lines, asdict(study))
@@ -58,16 +58,22 @@ def checked(study: Checked) -> Output:
         lines.append(f"  {slot} ({len(values):,}): {', '.join(values[:SHOWN_VALUES])}{more}")
     if study.requestable:
         lines.append(f"Subjects can also ask for: {', '.join(study.requestable)}.")
-    return Output(lines, asdict(study))
+    lines.append(
+        f"Each subject gets {_count(study.tasks, 'task')}, in one of these orders of conditions:"
+    )
+    lines += [f"  {number}. {' > '.join(order)}" for number, order in enumerate(study.orders, 1)]
+    return Output([*lines, *study.notes], asdict(study))
 
 
 def links(at: Links) -> Output:
     lines = [
         "Serving. Open each link in a window of its own; Ctrl+C stops the server.",
-        f"  Wizard (keep this one secret):  {at.wizard}",
-        f"  Subjects:                       {at.subject}",
+        f"  Researcher (secret):  {at.researcher}",
+        f"  Wizard (secret):      {at.wizard}",
+        f"  Subjects:             {at.subject}",
+        f"  Pilot subjects:       {at.pilot}",
     ]
-    return Output(lines, {"wizard_url": at.wizard, "subject_url": at.subject})
+    return Output(lines, {f"{role}_url": url for role, url in at._asdict().items()})
 
 
 def imported(result: Imported) -> Output:

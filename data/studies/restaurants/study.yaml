@@ -1,9 +1,13 @@
 # A wozlab study. Edit it, then run `wozlab check` on this folder.
 format: 1
 
-# Subjects see the title, the instructions and, once they have finished, the debrief.
+# What subjects read. Replace the consent with the text that your ethics committee approved.
 title: Wexbridge restaurant guide
 language: en
+consent: >
+  In this study you will chat with a restaurant guide and answer some questions. What you type is
+  recorded for research. Some details will be explained only at the end. You may leave at any
+  time, and you can then have your data deleted.
 instructions: >
   You are visiting the town of Wexbridge and want somewhere to eat. You will get a few short
   tasks. Solve each one by typing to the guide in your own words, then tell us how it went.
@@ -77,15 +81,32 @@ templates:
   phrase.dontcare(food): serving any kind of food
   phrase.dontcare(area): in any part of town
   phrase.dontcare(pricerange): in any price range
+  user.inform: I want a restaurant {phrase}.
   task: Find a restaurant {phrases}.
 
-# Each subject gets this many task cards, drawn from the table.
+# Task cards are drawn from the table, unless you list your own under `written`.
 tasks:
-  count: 3
+  count: 3       # in each condition that a subject meets
+  no_match: 0.2  # the share whose first choice has no match, and that name a fallback
 
-# Asked after each dialogue. The reward model is fitted to the first question.
+# To compare conditions, list several. With `design: within`, every subject meets them all.
+design: between
+conditions:
+  plain: {}
+  # noisy: {word_error_rate: 0.3, reply_delay: 4}
+
+recruitment:
+  platform: none  # or prolific, or mturk
+  subjects: 40    # a dropout's place is given out again
+  wait_minutes: 10
+
+# Questionnaires: before the tasks, after each one, and at the end.
+opening:
+  - id: experience
+    text: How often do you use a chat or voice assistant?
+    type: choice
+    scale: [Never, Monthly, Weekly, Daily]
 rating:
-  - id: satisfaction
-    text: Overall, I was satisfied with this conversation.
-  - id: understood
-    text: The guide understood what I wanted.
+  - use: paradise  # the reward model is fitted to this one's score
+closing:
+  - use: suspicion

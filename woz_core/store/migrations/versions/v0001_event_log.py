@@ -24,6 +24,7 @@ def upgrade() -> None:
         ),
         sa.Column("at", sa.BigInteger, nullable=False),
         sa.Column("split", sa.Text),
+        sa.Column("recruit", sa.Text),
     )
     op.create_table(
         "events",

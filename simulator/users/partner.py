@@ -1,0 +1,42 @@
+"""The agenda user as someone to rehearse with: it reads a dialogue so far, and takes its turn."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from simulator.chance import Stream
+from simulator.goals import as_goal
+from simulator.users import moves, state
+from simulator.users.agenda import agenda_user
+from simulator.users.moves import UserModel
+from simulator.users.state import User
+from woz_core.acts import Act
+from woz_core.compiled import entry
+from woz_core.corpus.records import Task, Turn
+from woz_core.state.codec import Codec, Vocabulary
+from woz_core.state.coded import CodedTurn
+from woz_core.state.index import Index
+
+
+@entry
+def _respond(
+    user: User, model: UserModel, index: Index, stream: Stream, turn: CodedTurn, first: bool
+) -> None:
+    """Replace the system's `turn` with the user's reply."""
+    if first:
+        state.begin(user, index)
+    state.listen(user, index, turn)
+    moves.speak(user, model, index, moves.choose_move(user, model, stream), stream, turn)
+    state.remember(user, index, turn)
+
+
+def next_acts(
+    vocabulary: Vocabulary, task: Task, turns: Sequence[Turn], seed: int
+) -> tuple[Act, ...]:
+    """The reply to the last system turn. The seed repeats the earlier replies, so none is kept."""
+    codec, user, stream, scratch = Codec(vocabulary), User.one(), Stream.one(), CodedTurn.one()
+    user.goal, stream.state = as_goal(task, vocabulary, codec), np.uint64(seed)
+    for number, turn in enumerate(turns):
+        codec.write_system(scratch, turn.system_acts, turn.entity_or(user.offer))
+        _respond(user, agenda_user(), vocabulary.index, stream, scratch, number == 0)
+    return codec.read_heard(scratch)[0].acts

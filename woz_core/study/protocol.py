@@ -1,0 +1,78 @@
+"""The keys of study.yaml that say who takes part, under what conditions, and with what tasks."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, StringConstraints, model_validator
+
+from woz_core.study.section import Section, Text
+
+Code = Annotated[str, StringConstraints(pattern=r"^[\w\-]{1,64}$")]
+Address = Annotated[str, StringConstraints(pattern=r"^https?://[\w.\-]+(:\d+)?([/?]\S*)?$")]
+Order = tuple[str, ...]  # the conditions that one subject meets, in turn
+
+
+class WrittenTask(Section):
+    text: Text | None = None
+    constraints: dict[Text, Text] = {}
+    fallback: dict[Text, Text] = {}
+    wanted: tuple[Text, ...] = ()
+    alternative: bool = False
+    solvable: bool = True
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if not (self.text or self.constraints):
+            raise ValueError("a task needs a text or constraints")
+        return self
+
+
+class Tasks(Section):
+    count: int | None = Field(default=None, ge=1, le=100)
+    no_match: float = Field(default=0.2, ge=0, le=1)
+    written: tuple[WrittenTask, ...] = Field(default=(), max_length=1000)
+
+
+class Condition(Section):
+    word_error_rate: float = Field(default=0, ge=0, le=0.9)
+    reply_delay: float = Field(default=0, ge=0, le=60)
+    free_text: bool | None = None
+
+
+class Codes(Section):
+    completed: Code | None = None
+    left_early: Code | None = None
+    no_wizard: Code | None = None
+    no_consent: Code | None = None
+    device: Code | None = None
+
+
+class Recruitment(Section):
+    platform: Literal["none", "prolific", "mturk"] = "none"
+    subjects: int | None = Field(default=None, ge=1)
+    personal_links: int = Field(default=0, ge=0, le=10_000)
+    address: Address | None = None
+    codes: Codes = Codes()
+    wait_minutes: float = Field(default=10, gt=0, le=1440)
+    away_minutes: float = Field(default=10, gt=0, le=1440)
+    min_width: int = Field(default=0, ge=0, le=10_000)
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if self.personal_links and self.platform != "none":
+            raise ValueError("a platform names its subjects itself; remove personal_links")
+        given = [code for code in self.codes.model_dump().values() if code]
+        if len(set(given)) < len(given):
+            raise ValueError("two exits share a code; give each its own")
+        return self
+
+
+def balanced_orders(conditions: Sequence[str]) -> list[Order]:
+    """A balanced Latin square (Williams 1949), mirrored if the number of conditions is odd.
+
+    Each condition comes equally often in each place, and straight after each other one.
+    """
+    count = len(conditions)
+    first = [(n + 1) // 2 if n % 2 else -(n // 2) for n in range(count)]
+    square = [tuple(conditions[(n + row) % count] for n in first) for row in range(count)]
+    return square + [order[::-1] for order in square] if count % 2 and count > 1 else square

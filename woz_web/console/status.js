@@ -1,0 +1,45 @@
+import { byId, make } from "../static/dom.js";
+
+/** What the wizard should know about the subject besides their words. */
+
+const LONG_WAIT = 10;
+/** @type {Record<string, string>} */
+const STAGES = {
+  waiting: "Waiting for a wizard",
+  rating: "The subject is rating the task",
+  closing: "Closing questions",
+  debrief: "Ended",
+  done: "Ended",
+};
+
+/**
+ * @param {import("./console.js").View} view
+ * @param {import("./queue.js").Known | undefined} entry
+ * @param {boolean} mine
+ */
+export function showStatus(view, entry, mine) {
+  const task = `Task ${view.dialogue} of ${view.dialogues} · ${view.condition}`;
+  const watching = view.wizard && !mine ? ` · watching ${view.wizard}` : "";
+  byId("stage").textContent =
+    (view.stage === "talking" ? task : (STAGES[view.stage] ?? "Not ready")) + watching;
+  const seconds = entry?.since ? Math.floor((Date.now() - entry.since) / 1000) : null;
+  byId("timer").textContent = seconds === null ? "" : `waiting ${seconds} s`;
+  byId("timer").classList.toggle("calling", (seconds ?? 0) >= LONG_WAIT);
+  const presence = entry?.typing ? "The subject is typing…" : "The subject is here.";
+  byId("presence").textContent = entry?.present ? presence : "The subject's page is closed.";
+  if (entry?.source === "rehearsal") byId("presence").textContent = "A simulated subject.";
+  for (const item of byId("lines").querySelectorAll("li")) {
+    const seq = Number(item.dataset.seq);
+    if (seq && item.matches(".system"))
+      item.dataset.mark = seq <= (entry?.seen ?? 0) ? "✓ shown" : "sent";
+  }
+  if (
+    byId("notes").childElementCount !== view.notes.length ||
+    byId("notes").dataset.session !== view.session
+  ) {
+    byId("notes").dataset.session = view.session;
+    byId("notes").replaceChildren(
+      ...view.notes.map((note) => make("li", { dir: "auto" }, note)).reverse(),
+    );
+  }
+}

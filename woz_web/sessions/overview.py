@@ -1,0 +1,57 @@
+"""The researcher's view of a study: who is where, and how far each condition has come."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from woz_core.corpus.records import Dialogue
+from woz_core.language.noise import word_errors
+from woz_core.study.schema import StudyFile
+from woz_web.sessions.places import tally
+from woz_web.sessions.session import LiveSession
+
+
+class OrderProgress(NamedTuple):
+    conditions: Sequence[str]
+    completed: int
+    under_way: int
+    dropped: int
+
+
+class ConditionProgress(NamedTuple):
+    name: str
+    subjects: int  # who completed the study
+    dialogues: int
+    target_error_rate: float
+    error_rate: float | None
+    words: int
+
+
+def by_order(file: StudyFile, sessions: Iterable[LiveSession]) -> list[OrderProgress]:
+    counts = tally(sessions, "live")
+    orders = dict.fromkeys([*file.orders, *(order for count in counts for order in count)])
+    return [OrderProgress(order, *(count[order] for count in counts)) for order in orders]
+
+
+def by_condition(file: StudyFile, sessions: Iterable[LiveSession]) -> list[ConditionProgress]:
+    """Pilots and rehearsals are left out."""
+    dialogues = [
+        d for s in sessions for d in s.replay.dialogues if d.source == "live" and d.user_turns
+    ]
+    rows = []
+    for name, condition in file.conditions.items():
+        own = [dialogue for dialogue in dialogues if dialogue.condition == name]
+        subjects = {dialogue.subject for dialogue in own if dialogue.exit == "completed"}
+        errors, words = _word_errors(own)
+        achieved = errors / words if words else None
+        rows.append(
+            ConditionProgress(
+                name, len(subjects), len(own), condition.word_error_rate, achieved, words
+            )
+        )
+    return rows
+
+
+def _word_errors(dialogues: Sequence[Dialogue]) -> tuple[int, int]:
+    turns = (turn for dialogue in dialogues for turn in dialogue.user_turns)
+    counts = [word_errors(turn.text, turn.recognised[0].text) for turn in turns if turn.recognised]
+    return sum(errors for errors, _ in counts), sum(words for _, words in counts)

@@ -1,0 +1,121 @@
+"""The wizard's reply buttons, filled in from the belief and the chosen entity."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from woz_core.acts import DONTCARE, NAME, Act
+from woz_core.language.templates import fill, placeholders
+from woz_web.sessions.session import LiveSession
+
+EXCEPTIONS = 50  # entities named in one "nothing else"
+
+
+class Option(NamedTuple):
+    id: str
+    group: str
+    label: str
+    keys: str  # typed in turn
+    acts: Sequence[Act] | None = ()  # None while it cannot be filled in
+    text: str = ""  # a prepared reply's own words
+    blanks: Sequence[str] = ()  # in those words, for the wizard to type over
+
+
+class Draft(NamedTuple):
+    picked: tuple[str, ...]
+    acts: tuple[Act, ...]
+    text: str
+    blanks: list[str]
+
+
+def _numbered(prefix: str, items: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Numbers are padded alike, so that no key sequence begins another."""
+    width = len(str(len(items)))
+    return ((f"{prefix}{number:0{width}}", item) for number, item in enumerate(items, 1))
+
+
+class Replies:
+    """Always the same options in the same order, so that no button moves."""
+
+    def __init__(self, session: LiveSession, chosen: int | None) -> None:
+        self._session, self._domain = session, session.edition.study.domain
+        self.state = session.state() if session.file.entities else None
+        self.matches = self.state.matches() if self.state else []
+        if chosen is None or not 0 <= chosen < len(self._domain.entities):
+            chosen = self.state.candidate if self.state else None
+        self.chosen = chosen
+        self._entity = {} if chosen is None else self._domain.entities[chosen]
+        self.options = [*self._about_entities(), *self._prepared()]
+        self.options.append(Option("bye", "Other", "Goodbye", "b", [Act("bye")]))
+        self.options.sort(key=lambda option: option.group == "Other")
+        self.ready = tuple(option.id for option in self.options if option.acts is not None)
+
+    def draft(self, picked: Sequence[str]) -> Draft:
+        """Several replies make one turn. A goodbye comes last."""
+        ready = {option.id: option for option in self.options if option.acts is not None}
+        options = [ready[name] for name in dict.fromkeys(picked) if name in ready]
+        acts = list(dict.fromkeys(act for option in options for act in option.acts or ()))
+        known = self.state is not None and self.chosen == self.state.offer
+        say = self._session.edition.study.generator.say
+        goodbye = [act for act in acts if act.type == "bye"]
+        rest = [act for act in acts if act not in goodbye]
+        parts = (say(rest, known), *(option.text for option in options), say(goodbye))
+        return Draft(
+            tuple(option.id for option in options),
+            (*rest, *goodbye),
+            " ".join(filter(None, parts)).strip(),
+            [blank for option in options for blank in option.blanks],
+        )
+
+    def _about_entities(self) -> Iterator[Option]:
+        if not (state := self.state):
+            return
+        domain, query = self._domain, state.query
+        values = {slot: value for slot, value in query.items() if value != DONTCARE}
+        for keys, slot in _numbered("", domain.constraints):
+            yield Option(
+                f"request:{slot}", "Ask for", domain.labels[slot], keys, [Act("request", slot)]
+            )
+        for keys, slot in _numbered("c", domain.constraints):
+            confirm = [Act("expl-conf", slot, query[slot])] if slot in query else None
+            yield Option(f"confirm:{slot}", "Confirm", domain.labels[slot], keys, confirm)
+        yield Option("offer", "Result", "Offer", "o", self._describe([*values]))
+        asked = [*state.requested]
+        yield Option("answer", "Result", "Answer", "i", self._describe(asked) if asked else None)
+        refusal = [Act("canthelp", slot, value) for slot, value in values.items()]
+        yield Option("canthelp", "Result", "No match", "x", None if self.matches else refusal)
+        spent = self.matches and state.offered.issuperset(self.matches)
+        names = (domain.entities[row][NAME] for row in self.matches[:EXCEPTIONS])
+        others = refusal + [Act("canthelp.exception", NAME, name) for name in names]
+        yield Option("exception", "Result", "No other", "z", others if spent else None)
+        for keys, slot in _numbered("v", [slot for slot in domain.slots if slot != NAME]):
+            yield Option(
+                f"inform:{slot}", "Tell", domain.labels[slot], keys, self._describe([slot])
+            )
+        yield Option("reqmore", "Other", "Anything else?", "m", [Act("reqmore")])
+        yield Option("repeat", "Other", "Pardon?", "p", [Act("repeat")])
+
+    def _describe(self, slots: Sequence[str]) -> list[Act] | None:
+        if not (entity := self._entity):
+            return None
+        told = (Act("inform", slot, entity[slot]) for slot in slots if slot != NAME)
+        return [Act("offer", NAME, entity[NAME]), *told]
+
+    def _prepared(self) -> Iterator[Option]:
+        """A slot in braces is the chosen entity's value, or else the one that the subject wants."""
+        wishes = self.state.query if self.state else {}
+        known = (pair for source in (wishes, self._entity) for pair in source.items())
+        fields = {slot: value for slot, value in known if value not in ("", DONTCARE)}
+        groups = [(g, text) for g, texts in self._session.file.replies.items() for text in texts]
+        numbered = _numbered("r" if self.state else "", [text for _, text in groups])
+        for number, ((group, _), (keys, text)) in enumerate(zip(groups, numbered, strict=True), 1):
+            blanks = [f"{{{name}}}" for name in placeholders(text) if name not in fields]
+            usable = self._session.free_text or not blanks
+            yield Option(
+                f"prepared:{number}",
+                group,
+                text,
+                keys,
+                () if usable else None,
+                fill(text, fields),
+                blanks,
+            )

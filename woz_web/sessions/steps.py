@@ -1,0 +1,49 @@
+"""Steps of a visit that the subject, the wizard or the clock may set off, each as its events."""
+
+from random import Random
+from statistics import fmean
+
+import numpy as np
+
+from woz_core.acts import Act, Hypothesis
+from woz_core.corpus.records import Exit, Recognition
+from woz_core.store import events
+from woz_core.store.events import AnyBody
+from woz_core.study.protocol import Order
+from woz_web.sessions.session import LiveSession
+
+
+def next_dialogue(session: LiveSession, order: Order, seed: int) -> list[AnyBody]:
+    number, greeting = session.dialogue, (Act("welcomemsg"),)
+    task = session.edition.task(number, np.random.default_rng([seed, session.number, number]))
+    condition = order[number // session.file.tasks_a_condition]
+    return [
+        events.DialogueStarted(f"{session.record.id}-{number + 1}", task, condition),
+        events.SystemSpoke(session.edition.study.generator.say(greeting), greeting, "script"),
+    ]
+
+
+def subject_speaks(session: LiveSession, text: str, seed: int) -> list[AnyBody]:
+    """Behind a noisy channel, no person sees the clean text, so a model labels it here."""
+    if not (rate := session.condition.word_error_rate):
+        return [events.SubjectSpoke(text)]
+    rng = Random(f"{seed} {session.number} {session.dialogue} {len(session.lines)}")
+    words, confidences = session.edition.channel.mishear(text, rate, rng)
+    heard = Recognition(" ".join(words), round(fmean(confidences or [1]), 3), tuple(confidences))
+    spoke = events.SubjectSpoke(text, (heard,))
+    if not session.file.entities:
+        return [spoke]
+    earlier = session.turns[-1].user
+    said = Hypothesis(session.guess(f"{earlier.text}\n{text}" if earlier else text))
+    return [spoke, events.Labelled(session.seq + 1, "said", (said,), "model")]
+
+
+def system_speaks(reply: events.SystemSpoke) -> list[AnyBody]:
+    return [reply, events.DialogueEnded("system")] if Act("bye") in reply.acts else [reply]
+
+
+def leave(session: LiveSession, reason: Exit) -> list[AnyBody]:
+    if session.replay.exit:
+        return []
+    ended = [events.DialogueEnded("subject")] if session.stage == "talking" else []
+    return [*ended, events.Exited(reason)]

@@ -1,0 +1,93 @@
+"""What a wizard's command adds to the log. Only the wizard who has a session may act in it."""
+
+from collections.abc import Callable, Container
+from typing import NamedTuple
+
+from woz_core.acts import Act, Hypothesis, offered_name
+from woz_core.corpus.records import Choice
+from woz_core.errors import WozlabError
+from woz_core.store import events
+from woz_core.store.database import now
+from woz_core.store.events import AnyBody
+from woz_core.study.protocol import Order
+from woz_web.sessions import commands, steps
+from woz_web.sessions.replies import Replies
+from woz_web.sessions.session import LiveSession
+
+
+class Staff(NamedTuple):
+    wizard: str
+    online: Container[str]
+    find_place: Callable[[LiveSession], Order | None]
+    seed: int
+
+
+def decide(session: LiveSession, command: commands.WizardCommand, staff: Staff) -> list[AnyBody]:
+    if isinstance(command, commands.Take):
+        return _taken(session, staff)
+    if session.wizard != staff.wizard:
+        raise WozlabError("You are only watching this session. Take it first.")
+    match command, session.stage if command.dialogue == session.dialogue else None:
+        case commands.HandOver(), _:
+            return [events.Taken()]
+        case commands.Dismiss(), _:
+            return steps.leave(session, "left_early")
+        case commands.Label() as label, "talking" | "rating" if session.file.entities:
+            return [_labelled(session, label)]
+        case commands.Reply() as reply, "talking":
+            return _replied(session, reply, staff.wizard)
+        case commands.Remark(what="note" | "mistake" as what, text=text), _ if session.dialogue:
+            return [events.Noted(what, text)]
+        case commands.Remark(what="stall"), "talking":
+            return [events.Noted("stall", session.edition.study.generator.stall())]
+        case commands.Remark(what="undo"), _:
+            if not session.held:
+                raise WozlabError("Too late to undo: the subject has that reply.")
+            return [events.Noted("undo", session.held[-1].reply.text)]
+    raise WozlabError("That dialogue had already ended.")
+
+
+def _taken(session: LiveSession, staff: Staff) -> list[AnyBody]:
+    if session.wizard == staff.wizard:
+        return []
+    if session.wizard and session.wizard in staff.online:
+        raise WozlabError(f"{session.wizard} has this session. They can hand it over.")
+    if session.stage in ("talking", "rating"):
+        return [events.Taken(staff.wizard)]
+    if session.stage != "waiting":
+        raise WozlabError("This subject is not waiting for a wizard.")
+    if not (order := staff.find_place(session)):
+        raise WozlabError("Every place is filled or in use. One comes free if a subject drops out.")
+    start = steps.next_dialogue(session, order, staff.seed)
+    return [events.Taken(staff.wizard), events.Assigned(order), *start]
+
+
+def _labelled(session: LiveSession, label: commands.Label) -> events.Labelled:
+    """Behind a noisy channel, the wizard can only say what was heard."""
+    if label.target != session.replay.last_message or not (user := session.turns[-1].user):
+        raise WozlabError("The conversation has moved on. Label the subject's latest turn.")
+    acts, suggested = session.read(label.acts), session.pre_label()
+    if user.recognised:
+        heard = Hypothesis(acts, user.recognised[0].score)
+        return events.Labelled(label.target, "heard", (heard,), "wizard", suggested)
+    return events.Labelled(label.target, "said", (Hypothesis(acts),), "wizard", suggested)
+
+
+def _replied(session: LiveSession, reply: commands.Reply, wizard: str) -> list[AnyBody]:
+    replies = Replies(session, reply.entity)
+    draft, text, at = replies.draft(reply.picked), reply.text.strip(), now()
+    if reply.edited and not session.free_text:
+        raise WozlabError("This condition allows no free text.")
+    if not reply.edited and text != draft.text:
+        raise WozlabError("The reply changed as you sent it. Check it and send it again.")
+    if not text or any(blank in text for blank in draft.blanks):
+        raise WozlabError("Fill in the reply first.")
+    if any(Act("bye") in held.reply.acts for held in session.held):
+        raise WozlabError("The goodbye is already on its way.")
+    choice = Choice(wizard, at, replies.ready, draft.picked, draft.text, text != draft.text)
+    entity = replies.chosen if offered_name(draft.acts) else None
+    spoke = events.SystemSpoke(text, draft.acts, "wizard", entity, choice)
+    user = session.turns[-1].user
+    paced = user.at + round(1000 * session.condition.reply_delay) if user else 0
+    due = max(at + round(1000 * session.file.undo_seconds), paced, *(h.due for h in session.held))
+    return [events.Held(spoke, due)] if due > at or session.held else steps.system_speaks(spoke)
