@@ -47,7 +47,7 @@ def _milliseconds(typist: Page, box: str, text: str, wizard: Page, watched: str)
 def _timings(wizard: Page, subject: Page, rows: list[dict[str, str]]) -> dict[str, list[float]]:
     for name in ("Start", "I agree to take part", "Continue"):
         subject.get_by_role("button", name=name).click()
-    wizard.get_by_role("button", name="Take").click()
+    wizard.get_by_role("button", name="Take", exact=True).click()
     subject.locator("#message").wait_for()
     searches, guesses, confirmations = [], [], []
     for number, row in enumerate(Random(0).sample(rows, SAMPLES)):

@@ -59,7 +59,7 @@ function receive(update) {
   view = update;
   if (before && before.dialogue !== view.dialogue) message.value = "";
   if (view.judge?.line !== before?.judge?.line) {
-    judge.replaceChildren(view.judge ? field(view.judge.question, 0, 0) : "");
+    judge.replaceChildren(view.judge ? field(view.judge.question, 0, 0, "compact") : "");
   }
   render();
   const { stage, dialogue, page } = view;

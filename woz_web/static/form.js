@@ -14,8 +14,9 @@ import { make } from "./dom.js";
  * @param {Question} question
  * @param {number} number
  * @param {number} longest
+ * @param {"stacked" | "compact"} narrow how a scale fits a phone
  */
-export function field({ text, type, labels, min, max, optional }, number, longest) {
+export function field({ text, type, labels, min, max, optional }, number, longest, narrow) {
   const common = { name: `q${number}`, required: !optional };
   if (type === "text") {
     const box = make("textarea", { ...common, rows: 2, maxLength: longest, dir: "auto" });
@@ -41,7 +42,9 @@ export function field({ text, type, labels, min, max, optional }, number, longes
     const ends = [labels[0], labels[labels.length - 1]].map((end) => make("span", {}, end));
     group.append(make("div", { className: "ends" }, ...ends));
   }
-  group.append(make("div", { className: `scale ${type}` }, ...points));
+  group.append(
+    make("div", { className: `scale ${type === "differential" ? type : narrow}` }, ...points),
+  );
   return group;
 }
 

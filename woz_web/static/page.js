@@ -29,7 +29,7 @@ export function showPage(page, submit) {
   const buttons = Object.entries(page.buttons).map(([value, label], n) =>
     make("button", { value, className: n ? "" : "primary" }, label),
   );
-  const fields = page.questions.map((question, n) => field(question, n, longest));
+  const fields = page.questions.map((question, n) => field(question, n, longest, "stacked"));
   const form = make("form", {}, ...fields, make("div", { className: "buttons" }, ...buttons));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
