@@ -42,7 +42,7 @@ class FitSummary(msgspec.Struct, frozen=True):
     labelled_turns: int
     simulated: bool
     seed: int
-    success: float  # judged from the goals
+    success: float | None  # judged from the goals, if any task has one
     goals_from_data: float
     user_from_data: float
     errors_from_data: float
@@ -78,15 +78,16 @@ def fit_model(study: Study, dialogues: Sequence[Dialogue], seed: int) -> Model:
     rated = [
         RatedDialogue(dialogue.subject, success, len(dialogue.user_turns), rating)
         for dialogue, success in zip(dialogues, evidence.successes, strict=True)
-        if question and (rating := _rating(question, dialogue)) is not None
+        if question and success is not None and (rating := _rating(question, dialogue)) is not None
     ]
+    judged = [success for success in evidence.successes if success is not None]
     summary = FitSummary(
         dialogues=len(dialogues),
         turns=sum(len(dialogue.user_turns) for dialogue in dialogues),
         labelled_turns=len(evidence.turns),
         simulated=any(dialogue.source in ("simulated", "rehearsal") for dialogue in dialogues),
         seed=seed,
-        success=float(np.mean(evidence.successes)),
+        success=float(np.mean(judged)) if judged else None,
         goals_from_data=goals_from_data,
         user_from_data=user_from_data,
         errors_from_data=errors_from_data,

@@ -26,7 +26,7 @@ class Evidence:
     goals: list[Goal] = field(default_factory=list)
     turns: list[Observed] = field(default_factory=list)
     transmissions: list[Transmission] = field(default_factory=list)
-    successes: list[bool] = field(default_factory=list)
+    successes: list[bool | None] = field(default_factory=list)  # None where no goal is known
 
 
 def replay(dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary]) -> Evidence:
@@ -36,7 +36,8 @@ def replay(dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary]) ->
     for number, (dialogue, vocabulary) in enumerate(zip(dialogues, vocabularies, strict=True)):
         codec = Codec(vocabulary)
         user.goal = goal = as_goal(dialogue.task or Task({}), vocabulary, codec)
-        if dialogue.task:
+        judged = bool(dialogue.task and dialogue.task.constraints)
+        if judged:
             evidence.goals.append(goal)
         _begin(user, vocabulary.index)
         success = None
@@ -52,9 +53,8 @@ def replay(dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary]) ->
                 success = None
             elif success is None:
                 success = _satisfied(user, vocabulary.index)
-        evidence.successes.append(
-            _satisfied(user, vocabulary.index) if success is None else success
-        )
+        success = _satisfied(user, vocabulary.index) if success is None else success
+        evidence.successes.append(success if judged else None)
     return evidence
 
 

@@ -1,5 +1,8 @@
 """The conversation itself, between a subject's page and the console."""
 
+import re
+import signal
+
 import pytest
 from playwright.sync_api import expect
 
@@ -84,7 +87,7 @@ def test_a_whole_dialogue_by_keyboard_takes_three_keys_a_turn_and_moves_no_butto
         keys(wizard, *pressed)
         expect(lines(subject).last).to_have_class("system")
 
-    expect(button(wizard, "Goodbye")).to_be_enabled()
+    expect(button(wizard, "Pardon?")).to_be_enabled()
     first = places()
     turn("italian please", "Enter", "2", "Enter")
     turn("the centre", "Enter", "o", "Enter")
@@ -224,3 +227,26 @@ def test_the_wizards_choices_survive_confirming_and_a_look_at_another_subject(pa
     confirm(wizard)
     reply(wizard, "Result", "Offer")
     expect(lines(subject).last).to_contain_text(name)
+
+
+@pytest.mark.study(conditions={"free": {"free_text": True}})
+def test_text_typed_ahead_of_the_screen_is_added_to_the_picked_reply(pages, server):
+    subject, wizard = pages
+    say(subject, "thai")
+    hear(wizard)
+    server.process.send_signal(signal.SIGSTOP)
+    wizard.keyboard.type("\not Bon appetit!\n")
+    server.process.send_signal(signal.SIGCONT)
+    expect(lines(subject).last).to_have_text(re.compile(r"I suggest .+ thai food\. Bon appetit!"))
+
+
+def test_a_sentence_typed_where_free_text_is_off_runs_no_keys(pages, folder):
+    subject, wizard = pages
+    say(subject, "thai")
+    hear(wizard)
+    wizard.keyboard.type("\nthow about a bow")
+    expect(wizard.locator("#notice")).to_contain_text("cannot type")
+    wizard.keyboard.type("\np\n")
+    expect(lines(subject)).to_contain_text(["Welcome", "thai", "did not catch"])
+    [dialogue] = wozlab.dialogues(folder)
+    assert (dialogue.notes, dialogue.turns[1].system.choices[0].picked) == ([], ("repeat",))

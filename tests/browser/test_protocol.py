@@ -157,7 +157,7 @@ def test_a_subject_who_closed_the_page_is_debriefed_on_coming_back(visit, server
     subject.goto("about:blank")
     expect(wizard.locator("#stage")).to_contain_text("Ended")
     subject.goto(server.subject_url)
-    subject.get_by_role("link", name="Continue where you left off").click()
+    subject.get_by_role("link", name="continue where I left off").click()
     button(subject, "You may use my data").click()
     expect(subject.locator("#code")).to_have_text("LEFT")
 

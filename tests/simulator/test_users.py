@@ -44,6 +44,7 @@ def lived(task, *exchanges):
         (SWEDISH, ALDER, False),
         (EITHER, "canthelp(food=swedish)", False),
         (EITHER, ALDER, True),
+        (Task({}, text="Find something nice."), ALDER, None),
     ],
 )
 def test_success_is_judged_from_the_goal(task, system, success):

@@ -6,7 +6,7 @@ import wozlab
 from tests.support.studies import write_dstc, write_study
 from woz_core.acts import format_acts, parse_acts
 from woz_core.corpus.collection import add_dialogues
-from woz_core.corpus.records import Dialogue, SystemTurn, Turn, UserTurn
+from woz_core.corpus.records import Dialogue, Recognition, SystemTurn, Turn, UserTurn
 from woz_core.corpus.redaction import Redactor
 from woz_core.errors import WozlabError
 from woz_core.study.folder import Study
@@ -110,3 +110,12 @@ def test_an_empty_corpus_does_not_replace_an_export(folder, tmp_path):
     with pytest.raises(WozlabError, match="no dialogues"):
         wozlab.export(folder, tmp_path / "out.jsonl")
     assert wozlab.export(folder, tmp_path / "new.jsonl").dialogues == 0
+
+
+def test_redaction_reaches_answers_and_a_number_that_the_channel_broke_up(folder):
+    typed = dialogue("a", text="call 07700 900123")
+    typed.subject_answers = {"more": "ann@example.org", "age": 30}
+    typed.user_turns[0].recognised = (Recognition("call 07700 uh 900123", 0.5),)
+    Redactor(Study(folder).domain).redact(typed)
+    assert typed.user_turns[0].recognised[0].text == "call [phone] uh [phone]"
+    assert typed.subject_answers == {"more": "[email]", "age": 30}

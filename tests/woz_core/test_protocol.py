@@ -95,6 +95,8 @@ def test_check_gives_the_counterbalancing_table_and_what_is_left_in_english(fold
     checked = wozlab.check(folder)
     assert (len(checked.orders), checked.tasks) == (6, 9)
     assert checked.notes[0].count("pages.") == len(PAGES) - 1
+    assert "templates.reqmore" in checked.notes[0]
+    assert "templates.request" not in checked.notes[0]
     assert "40 subjects do not divide evenly over 6" in checked.notes[1]
 
 

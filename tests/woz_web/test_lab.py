@@ -142,6 +142,30 @@ def test_every_wait_is_bounded(stage):
     sessions = (waiting, ignored, gone, thinking)
     assert [exit_after(s, 9) for s in sessions] == [None] * 4
     assert [exit_after(s, 10) for s in sessions] == ["no_wizard", "no_wizard", "left_early", None]
+    assert exit_after(thinking, 30) == "left_early"
+
+
+def test_a_task_cannot_end_before_the_subject_has_spoken(stage):
+    session = stage.talking()
+    stage.subject(session, commands.Finish)
+    with pytest.raises(WozlabError):
+        stage.reply(session, "bye")
+    assert session.stage == "talking"
+
+
+@pytest.mark.study(undo_seconds=5)
+def test_a_held_reply_that_the_subject_overtakes_is_dropped_and_noted(stage):
+    session = stage.talking()
+    stage.reply(session, "reqmore")
+    stage.subject(session, commands.Say, text="thai")
+    assert (session.held, session.unanswered) == ([], True)
+    stage.reply(session, "repeat")
+    stage.wizard(session, commands.Dismiss)
+    [dialogue] = session.replay.dialogues
+    assert ([note.kind for note in dialogue.notes], dialogue.ended_by) == (
+        ["dropped"] * 2,
+        "dismissal",
+    )
 
 
 @pytest.mark.study(conditions={"noisy": {"word_error_rate": 0.3}})

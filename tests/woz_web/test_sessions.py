@@ -75,13 +75,17 @@ def test_a_session_keeps_to_the_study_file_that_it_began_under(pair, server, fol
 
 def test_a_late_message_stays_out_of_the_next_dialogue(pair, folder):
     subject, wizard = pair
+    subject.send("say", text="hello")
     wizard.reply("bye")
     assert subject.send("say", text="crossed the goodbye") == STORED
     subject.send("submit", stage="rating", answers=ANSWERS)
     assert "error" in subject.send("say", text="too late")
     assert "error" in wizard.reply("reqmore")
     assert len(texts(subject)) == 1
-    assert [turn.text for turn in wozlab.dialogues(folder)[0].user_turns] == ["crossed the goodbye"]
+    assert [turn.text for turn in wozlab.dialogues(folder)[0].user_turns] == [
+        "hello",
+        "crossed the goodbye",
+    ]
 
 
 def test_bad_commands_are_refused_and_store_nothing(pair, server):

@@ -9,7 +9,7 @@ from woz_core.acts import Act, Hypothesis
 Source = Literal["live", "pilot", "rehearsal", "imported", "simulated"]
 Answer = int | float | str
 Origin = Literal["wizard", "annotator", "model", "script", "corpus", "simulator"]
-Ending = Literal["system", "subject"]
+Ending = Literal["system", "subject", "dismissal", "timeout"]
 Exit = Literal["completed", "left_early", "no_wizard", "no_consent", "device"]
 
 
@@ -45,7 +45,7 @@ class Choice(Struct, frozen=True):
 class Note(Struct, frozen=True):
     """What the wizard did besides replying, during the turn with this number, counted from 0."""
 
-    kind: Literal["note", "mistake", "stall", "undo"]
+    kind: Literal["note", "mistake", "stall", "undo", "dropped"]
     turn: int
     at: int
     text: str = ""

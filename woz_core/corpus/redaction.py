@@ -1,11 +1,13 @@
 """Removing e-mail addresses and phone numbers from what subjects said."""
 
 import re
+from functools import partial
 
 from msgspec.structs import replace
 
 from woz_core.acts import Act
 from woz_core.corpus.records import Dialogue
+from woz_core.language.noise import spoken
 from woz_core.study.domain import Domain
 from woz_core.study.table import fold
 
@@ -18,6 +20,10 @@ _PERSONAL = re.compile(
 
 def _identity(match: re.Match[str]) -> str:
     return fold(match[0]) if match["email"] else re.sub(r"\D", "", match[0])
+
+
+def _swap(pieces: dict[str, str], word: re.Match[str]) -> str:
+    return pieces.get(word[0], word[0])
 
 
 class Redactor:
@@ -59,8 +65,16 @@ class Redactor:
                 system.text, system.acts = clean(system.text), clean_acts(system.acts)
                 system.choices = tuple(replace(c, draft=clean(c.draft)) for c in system.choices)
         for user in dialogue.user_turns:
+            # A noisy channel breaks a number up, so its pieces go as well.
+            found = (match for match in _PERSONAL.finditer(user.text) if _identity(match) in hidden)
+            pieces = {
+                word: hidden[_identity(match)] for match in found for word in spoken(match[0])
+            }
             user.text, user.acts = clean(user.text), user.acts and clean_acts(user.acts)
             if user.recognised:
-                user.recognised = tuple(replace(r, text=clean(r.text)) for r in user.recognised)
+                user.recognised = tuple(
+                    replace(r, text=re.sub(r"\S+", partial(_swap, pieces), clean(r.text)))
+                    for r in user.recognised
+                )
             if user.heard:
                 user.heard = tuple(replace(h, acts=clean_acts(h.acts)) for h in user.heard)

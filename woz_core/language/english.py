@@ -23,6 +23,7 @@ help her here him his how i id if im in into is it its just know last let like l
 may me more much my near need next nice not now of off on one only or other our out over place
 play please right said same say see she should show so some someone something somewhere still sure
 take tell than that the their them then there these they thing think this time to too try two up
-us very want was way we well were what whats when where which who why will with would you your
+uh um us very want was way we well were what whats when where which who why will with would you
+your
 """
 EVERYDAY = frozenset(_EVERYDAY.split())

@@ -36,10 +36,10 @@ def word_errors(said: str, heard: str) -> tuple[int, int]:
 
 
 class NoisyChannel:
-    """`texts` supply the recogniser's vocabulary."""
+    """`texts` supply the recogniser's vocabulary, of at least two words."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._vocabulary = sorted({word for text in texts for word in spoken(text)} | {"uh", "um"})
+        self._vocabulary = sorted({word for text in texts for word in spoken(text)})
         self._sounds = list(map(_sound, self._vocabulary))
         self._short = sorted(self._vocabulary, key=lambda word: (not word.isalpha(), len(word)))[
             :40

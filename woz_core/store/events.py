@@ -91,9 +91,9 @@ class Held(Body, frozen=True, tag="held"):
 
 
 class Noted(Body, frozen=True, tag="noted"):
-    """An undo drops the latest held reply. A stall is shown to the subject, but is no turn."""
+    """`undo` and `dropped` remove the latest held reply. A stall is shown, but is no turn."""
 
-    what: Literal["note", "mistake", "stall", "undo"]
+    what: Literal["note", "mistake", "stall", "undo", "dropped"]
     text: str = ""
 
 

@@ -3,8 +3,7 @@
 PAGES = {
     "welcome": "Thank you for your interest in this study.",
     "start": "Start",
-    "resume": "Continue where you left off",
-    "start_again": "Start from the beginning",
+    "resume": "I was here before: continue where I left off",
     "preview": "This is a preview. Accept the task to take part.",
     "bad_link": "This link does not work. Please check that you have all of it.",
     "problem": "Something went wrong. Please go back and try again in a moment.",

@@ -3,7 +3,7 @@ import { Outbox } from "../static/outbox.js";
 import { Socket } from "../static/socket.js";
 import { scrollToEnd, Transcript } from "../static/transcript.js";
 import { Desk } from "./desk.js";
-import { inTurn, listen, onEnter } from "./keyboard.js";
+import { inTurn, listen, textBox } from "./keyboard.js";
 import { Labeller } from "./labeller.js";
 import { Queue } from "./queue.js";
 import { showStatus } from "./status.js";
@@ -25,8 +25,11 @@ const me = byId("me").textContent ?? "";
 let session = location.hash.slice(1);
 /** @type {View | undefined} */
 let view;
-/** @type {import("./desk.js").Reply | undefined} */
-let lastReply;
+/**
+ * For each session: the reply being written when the wizard looked away, and those sent.
+ * @type {Record<string, {unsent?: import("./desk.js").Reply, sent: import("./desk.js").Reply[]}>}
+ */
+const drafts = {};
 let transcript = new Transcript(heard);
 
 const socket = new Socket(
@@ -56,7 +59,7 @@ const outbox = new Outbox(`console ${me}`, socket, (command, error) => {
   notify(error ?? "");
   const undone = !error && "what" in command && command.what === "undo";
   const refused = error && command.kind === "reply";
-  if ((undone || refused) && command.session === session) desk.reset(lastReply);
+  if ((undone || refused) && command.session === session) desk.reset(drafts[session]?.sent.pop());
   render();
 });
 const queue = new Queue(me, (chosen) => inTurn(() => open(chosen)));
@@ -110,9 +113,10 @@ function arrivals(entries) {
 /** @param {string | undefined} chosen */
 async function open(chosen) {
   if (!chosen || (chosen === session && view)) return;
+  if (view && drafts[session]) drafts[session].unsent = desk.work;
   session = chosen;
   history.replaceState(null, "", `#${session}`);
-  view = lastReply = undefined;
+  view = undefined;
   transcript = new Transcript(heard);
   await sync();
   await desk.settled();
@@ -131,8 +135,9 @@ function receive(update) {
   const before = view;
   view = update;
   labeller.show(["talking", "rating"].includes(view.stage) ? view.label : null, session);
+  drafts[session] ??= { sent: [] };
   if (before?.dialogue === view.dialogue) desk.refresh();
-  else desk.reset();
+  else desk.reset(before ? undefined : drafts[session].unsent);
   scrollToEnd();
 }
 
@@ -154,7 +159,7 @@ function primary() {
 
 /** @param {import("./desk.js").Reply} reply */
 function sendReply(reply) {
-  lastReply = reply;
+  drafts[session].sent.push(reply);
   desk.reset();
   return send({ kind: "reply", ...reply });
 }
@@ -188,7 +193,7 @@ function render() {
   const under = ["talking", "rating", "closing"].includes(view.stage);
   const enabled = {
     stall: talking,
-    undo: held.length > 0,
+    undo: talking,
     mistake: dialogue > 0,
     "hand-over": under,
     dismiss: under,
@@ -228,25 +233,34 @@ async function press(key) {
   if (key === "Backspace" && view?.wizard === me) {
     return labeller.settled ? desk.unpick() : labeller.edit(labeller.acts.slice(0, -1));
   }
+  if (key in BOXES) return enter(BOXES[key]);
   const id = Object.keys(ACTIONS).find((id) => byId(id).ariaKeyShortcuts === key);
   if (id && !typed(id, HTMLButtonElement).disabled) return ACTIONS[id]();
 }
 
+/**
+ * Where a box is closed, the typing that follows must not run as keys: it goes nowhere instead.
+ * @param {HTMLInputElement | HTMLTextAreaElement} box
+ */
+function enter(box) {
+  if (box.disabled || box.readOnly || !box.offsetParent) {
+    notify("You cannot type there now. Press Esc to go back to the keys.");
+    return typed("nowhere", HTMLInputElement).focus();
+  }
+  return box === desk.draft ? desk.edit() : box.focus();
+}
+
 const note = typed("note", HTMLInputElement);
-listen(
-  {
-    a: () => labeller.input.focus(),
-    "/": () => desk.search.focus(),
-    n: () => note.focus(),
-    t() {
-      desk.edit();
-      inTurn(() => desk.edit()); // a reply picked just before may not have arrived yet
-    },
-  },
-  press,
-);
-onEnter(labeller.input, addAct, false);
-onEnter(desk.search, () => {}, false);
-onEnter(desk.draft, () => press("Enter"), false);
-onEnter(note, (text) => text && send({ kind: "remark", what: "note", text }), true);
+/** @type {Record<string, HTMLInputElement | HTMLTextAreaElement>} */
+const BOXES = { a: labeller.input, "/": desk.search, n: note, t: desk.draft };
+textBox(labeller.input, addAct);
+textBox(desk.search, () => {});
+textBox(desk.draft, () => press("Enter"));
+textBox(typed("nowhere", HTMLInputElement), () => {});
+textBox(note, (text) => {
+  note.value = "";
+  return text && send({ kind: "remark", what: "note", text });
+});
+byId("nowhere").addEventListener("blur", () => notify(""));
+listen(press);
 setInterval(() => view && showStatus(view, queue.get(session), view.wizard === me), 500);

@@ -57,6 +57,15 @@ export class Desk {
     return { picked: this.#picked, entity: view.chosen, text, edited: this.#edited };
   }
 
+  /**
+   * Whatever is picked and typed so far.
+   * @returns {Reply}
+   */
+  get work() {
+    const text = this.draft.value;
+    return { picked: this.#picked, entity: this.#entity, text, edited: this.#edited };
+  }
+
   /** @param {Reply} [reply] what to go back to, after an undo or a refusal */
   reset(reply) {
     this.#picked = reply?.picked ?? [];
@@ -107,7 +116,6 @@ export class Desk {
 
   /** Put the cursor in the reply, on its first blank if it has one. */
   edit() {
-    if (this.draft.readOnly || (this.#edited && this.draft.matches(":focus"))) return;
     const text = this.draft.value;
     const blank = this.#view?.draft.blanks.find((blank) => text.includes(blank)) ?? "";
     const start = blank ? text.indexOf(blank) : text.length;

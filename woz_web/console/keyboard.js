@@ -5,7 +5,13 @@ import { isComposing } from "../static/dom.js";
  * wizard can type ahead, and "confirm, offer, send" never acts on a belief that is out of date.
  */
 
+/** @typedef {HTMLInputElement | HTMLTextAreaElement} Box */
+
+const NAMED = ["Enter", "Escape", "Backspace", "ArrowUp", "ArrowDown"];
+/** @type {Map<EventTarget | null, {box: Box, use: (text: string) => unknown}>} */
+const boxes = new Map();
 let queue = Promise.resolve();
+let keysAhead = 0;
 
 /** @param {() => unknown} step */
 export function inTurn(step) {
@@ -13,26 +19,28 @@ export function inTurn(step) {
 }
 
 /**
- * @param {Record<string, () => unknown>} immediate keys that move the focus, and cannot wait
- * @param {(key: string) => unknown} press every other key
+ * Enter in a text box hands its text over, and returns to the keys.
+ * @param {Box} box
+ * @param {(text: string) => unknown} use
  */
-export function listen(immediate, press) {
+export function textBox(box, use) {
+  boxes.set(box, { box, use });
+}
+
+/** @param {(key: string) => unknown} press what a key does outside the text boxes */
+export function listen(press) {
   document.addEventListener("keydown", (event) => {
-    const { key, target } = event;
-    const altGraph = event.getModifierState("AltGraph");
-    if (isComposing(event) || ((event.ctrlKey || event.metaKey) && !altGraph)) return;
-    if (document.querySelector("dialog[open]") || !(target instanceof HTMLElement)) return;
-    const typing = target.matches("input:not([type=radio]), textarea:not([readonly])");
-    if (key === "Escape") return target.blur();
-    if (typing && !(target.id === "search" && key.startsWith("Arrow"))) return;
-    // Enter belongs to a button that was reached by Tab.
-    if (key === "Enter" && target.matches("button")) return;
-    if (key.length > 1 && !["Enter", "Backspace", "ArrowUp", "ArrowDown"].includes(key)) return;
-    if (key === " ") return;
+    if (!isOurs(event)) return;
     event.preventDefault();
-    if (event.repeat && !key.startsWith("Arrow")) return;
-    if (key in immediate) immediate[key]();
-    else inTurn(() => press(key));
+    if (event.repeat && !event.key.startsWith("Arrow")) return;
+    keysAhead++;
+    inTurn(async () => {
+      try {
+        await deliver(event.key, press);
+      } finally {
+        keysAhead--;
+      }
+    });
   });
   // A click leaves the focus where the keys work.
   document.addEventListener("click", ({ target, detail }) => {
@@ -41,20 +49,40 @@ export function listen(immediate, press) {
 }
 
 /**
- * Enter in a text box hands its text over, and returns to the keys.
- * @param {HTMLInputElement | HTMLTextAreaElement} box
- * @param {(text: string) => unknown} use
- * @param {boolean} clear
+ * The browser keeps shortcuts, composition, and typing that no earlier key is still ahead of.
+ * @param {KeyboardEvent} event
  */
-export function onEnter(box, use, clear) {
-  box.addEventListener("keydown", (event) => {
-    if (!(event instanceof KeyboardEvent) || box.readOnly) return;
-    if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
-    event.preventDefault();
-    event.stopPropagation();
-    const text = box.value.trim();
-    if (clear) box.value = "";
+function isOurs(event) {
+  const { key, target } = event;
+  const shortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+  if (shortcut || isComposing(event) || document.querySelector("dialog[open]")) return false;
+  if ([...key].length > 1 && !NAMED.includes(key)) return false;
+  if (keysAhead) return true;
+  if (boxes.has(target)) {
+    const searching = target instanceof HTMLInputElement && target.type === "search";
+    const leaves = key === "Escape" || (key === "Enter" && !event.shiftKey);
+    return leaves || (searching && key.startsWith("Arrow"));
+  }
+  // Enter and the space bar belong to a button that was reached by Tab.
+  return key !== " " && !(key === "Enter" && target instanceof HTMLButtonElement);
+}
+
+/**
+ * A key goes to whatever has the focus when its turn comes.
+ * @param {string} key
+ * @param {(key: string) => unknown} press
+ */
+function deliver(key, press) {
+  const typing = boxes.get(document.activeElement);
+  if (!typing || key.startsWith("Arrow")) return press(key);
+  const { box, use } = typing;
+  if (key === "Enter" || key === "Escape") {
     box.blur();
-    inTurn(() => use(text));
-  });
+    return key === "Enter" && !box.readOnly && use(box.value.trim());
+  }
+  if (box.readOnly) return;
+  const [start, end] = [box.selectionStart ?? 0, box.selectionEnd ?? 0];
+  if (key === "Backspace") box.setRangeText("", Math.max(0, start - Number(start === end)), end);
+  else box.setRangeText(key, start, end, "end");
+  return box.dispatchEvent(new Event("input"));
 }

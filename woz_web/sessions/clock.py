@@ -10,6 +10,7 @@ from woz_web.sessions import steps
 from woz_web.sessions.session import LiveSession
 
 MINUTE = 60_000
+IDLE_FACTOR = 3  # an open page may stay untouched this much longer than one may stay closed
 PARTNER_PAUSE = 500  # before the simulated user of a rehearsal replies
 
 
@@ -24,19 +25,15 @@ def due(
     idle = now - max(session.since, opened)
     if stage == "waiting" or session.unanswered:
         if idle >= limits.wait_minutes * MINUTE:
-            return partial(steps.leave, session, "no_wizard")
+            return partial(steps.leave, session, "no_wizard", "timeout")
     elif session.record.source == "rehearsal":
         if stage == "rating":
             return partial(steps.leave, session, "completed")
         if stage == "talking" and idle >= PARTNER_PAUSE:
             return partial(_partner_speaks, session, seed)
-    holds_a_place = stage in ("talking", "rating", "closing")
-    if (
-        holds_a_place
-        and not presence.pages
-        and now - presence.left_at >= limits.away_minutes * MINUTE
-    ):
-        return partial(steps.leave, session, "left_early")
+    away = max(0 if presence.pages else now - presence.left_at, idle / IDLE_FACTOR)
+    if stage in ("talking", "rating", "closing") and away >= limits.away_minutes * MINUTE:
+        return partial(steps.leave, session, "left_early", "timeout")
     return None
 
 

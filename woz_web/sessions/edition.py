@@ -23,10 +23,10 @@ class Edition:
         self.study, self.file = study, study.file
         self.vocabulary = Vocabulary(study.domain) if study.file.entities else None
 
-    def task(self, number: int, rng: np.random.Generator) -> Task | None:
+    def task(self, number: int, rng: np.random.Generator, drawn: bool = False) -> Task | None:
         """Written tasks come first. Then a table gives new ones, and a chat goes round again."""
         written, domain = self.file.tasks.written, self.study.domain
-        if written and (number < len(written) or not self.vocabulary):
+        if written and not drawn and (number < len(written) or not self.vocabulary):
             own = written[number % len(written)]
             first, fallback = (
                 {slot: domain.spell(slot, value) for slot, value in goal.items()}
@@ -79,7 +79,7 @@ class Edition:
                 *domain.labels.values(),
                 *(cue for cues in self.study.spotter.cues.values() for cue in cues),
                 *(text for texts in file.replies.values() for text in texts if "{" not in text),
-                file.instructions,
+                *(file.instructions, file.consent, file.words["welcome"], file.words["waiting"]),
                 *(EVERYDAY if file.is_english else ()),
             ]
         )

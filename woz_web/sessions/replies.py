@@ -45,7 +45,8 @@ class Replies:
         self.chosen = chosen
         self._entity = {} if chosen is None else self._domain.entities[chosen]
         self.options = [*self._about_entities(), *self._prepared()]
-        self.options.append(Option("bye", "Other", "Goodbye", "b", [Act("bye")]))
+        goodbye = [Act("bye")] if session.has_spoken else None
+        self.options.append(Option("bye", "Other", "Goodbye", "b", goodbye))
         self.options.sort(key=lambda option: option.group == "Other")
         self.ready = tuple(option.id for option in self.options if option.acts is not None)
 

@@ -67,6 +67,7 @@ class LiveSession:
         self.order: Order = ()
         self.wizard: str | None = None
         self.held: list[events.Held] = []
+        self.last_reply = 0
         self.withdrawn = False
         self._settled: DialogueState | None = None
         self._settled_turns = 0
@@ -95,6 +96,11 @@ class LiveSession:
         return self.replay.exit in ("no_wizard", "device") and not (self.dialogue or self.withdrawn)
 
     @property
+    def has_spoken(self) -> bool:
+        """A task cannot end before this, or a subject could complete the study with no dialogue."""
+        return bool(self.turns and self.turns[0].user)
+
+    @property
     def unanswered(self) -> bool:
         return self.stage == "talking" and self.turns[-1].user is not None
 
@@ -117,18 +123,17 @@ class LiveSession:
                 self.lines, self._settled = [], None
             case events.SystemSpoke(text):
                 self.lines.append(Line(event.seq, "system", text))
+                self.last_reply = event.seq
                 del self.held[:1]
             case events.SubjectSpoke(text, recognised):
                 heard = recognised[0] if recognised else None
                 self.lines.append(Line(event.seq, "user", text, event.message, heard))
             case events.Noted("stall", text):
                 self.lines.append(Line(event.seq, "system", text))
-            case events.Noted("undo"):
+            case events.Noted("undo" | "dropped"):
                 self.held.pop()
             case events.Held() as held:
                 self.held.append(held)
-            case events.DialogueEnded():
-                self.held.clear()
             case events.Assigned(order):
                 self.order = order
             case events.Taken(wizard):

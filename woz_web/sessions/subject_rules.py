@@ -25,8 +25,8 @@ def decide(
         # A message may cross the goodbye on its way. It still belongs to that dialogue.
         case commands.Say(text=text), "talking" | "rating" if session.seq < MAX_SESSION_EVENTS:
             return steps.subject_speaks(session, text, seed)
-        case commands.Finish(), "talking":
-            return [events.DialogueEnded("subject")]
+        case commands.Finish(), "talking" if session.has_spoken:
+            return [*steps.drop_held(session), events.DialogueEnded("subject")]
         case commands.RateTurn(line=line, answer=answer), _ if line == line_to_rate(session):
             assert session.file.turn_rating
             _check(session, [session.file.turn_rating], {session.file.turn_rating.id: answer})
@@ -47,7 +47,7 @@ def line_to_rate(session: LiveSession) -> int | None:
         return None
     turn = session.turns[-1]
     waiting = turn.system and turn.system.choices and turn.system.rating is None and not turn.user
-    return session.lines[-1].seq if waiting else None
+    return session.last_reply if waiting else None
 
 
 def asked(session: LiveSession) -> Sequence[Question]:

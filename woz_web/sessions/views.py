@@ -14,6 +14,11 @@ from woz_web.sessions.session import Line, LiveSession
 from woz_web.sessions.subject_rules import asked, line_to_rate
 
 View = dict[str, object]
+_NOTES = {
+    "note": "",
+    "mistake": "Mistake flagged",
+    "dropped": "Not sent, as the subject moved on: ",
+}
 
 
 def _lines_after(session: LiveSession, after: int) -> list[Line]:
@@ -41,6 +46,7 @@ def for_subject(session: LiveSession, after: int, sign: Callable[[str], str]) ->
         ],
         "task": task.text if task else "",
         "unanswered": session.unanswered,
+        "mayFinish": session.has_spoken,
         "judge": {"line": line, "question": _question(question)} if line and question else None,
         "mayLeave": session.stage != "consent" and not session.replay.exit,
         "page": _page(session, sign),
@@ -109,10 +115,10 @@ def for_wizard(session: LiveSession, after: int) -> View:
         "label": label,
         "held": [held.reply.text for held in session.held],
         "notes": [
-            note.text or "Mistake flagged"
+            _NOTES[note.kind] + note.text
             for earlier in session.replay.dialogues
             for note in earlier.notes
-            if note.kind in ("note", "mistake")
+            if note.kind in _NOTES
         ],
     }
 

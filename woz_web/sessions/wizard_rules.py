@@ -31,7 +31,7 @@ def decide(session: LiveSession, command: commands.WizardCommand, staff: Staff) 
         case commands.HandOver(), _:
             return [events.Taken()]
         case commands.Dismiss(), _:
-            return steps.leave(session, "left_early")
+            return steps.leave(session, "left_early", "dismissal")
         case commands.Label() as label, "talking" | "rating" if session.file.entities:
             return [_labelled(session, label)]
         case commands.Reply() as reply, "talking":

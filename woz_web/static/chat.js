@@ -9,6 +9,7 @@ import { scrollToEnd, Transcript } from "./transcript.js";
  * @typedef {object} Own
  * @property {string} task
  * @property {boolean} unanswered
+ * @property {boolean} mayFinish
  * @property {boolean} mayLeave
  * @property {{line: number, question: import("./form.js").Question} | null} judge
  * @property {import("./page.js").Page | null} page
@@ -95,6 +96,7 @@ function render() {
   byId("leave").hidden = !view.mayLeave;
   byId("page").hidden = !page;
   judge.hidden = !view.judge;
+  typed("finish", HTMLButtonElement).disabled = !view.mayFinish;
   typed("send", HTMLButtonElement).disabled = unanswered;
   const submitting = outbox.pending.some(({ kind }) => kind === "submit");
   for (const button of byId("page").querySelectorAll("button")) button.disabled = submitting;

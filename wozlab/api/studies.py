@@ -1,8 +1,10 @@
 """Starting and checking a study."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from woz_core.language.templates import TEMPLATES
 from woz_core.study.folder import Folder, Study
 from woz_core.study.starters import create, template_files
 from woz_core.study.wording import PAGES
@@ -31,12 +33,24 @@ def check(folder: Folder) -> Checked:
     return _describe(Study(folder))
 
 
+def _untranslated_templates(study: Study) -> Iterator[str]:
+    own, domain = study.file.templates, study.domain
+    for key in TEMPLATES if study.file.entities else ("welcomemsg", "stall", "bye"):
+        slots = domain.slots if key.startswith("inform") else domain.constraints
+        by_slot = TEMPLATES[key].per_slot and all(
+            f"{key}({s})" in own for s in slots if s != "name"
+        )
+        if key not in own and not by_slot and not key.startswith("user."):
+            yield key
+
+
 def _describe(study: Study) -> Checked:
     domain = study.domain
     slots = {slot: list(domain.values[slot]) for slot in domain.constraints}
     file, notes = study.file, []
     untranslated = [f"pages.{key}" for key in PAGES if key not in file.pages]
     untranslated += [key for key in _TEXTS if key not in file.model_fields_set]
+    untranslated += [f"templates.{key}" for key in _untranslated_templates(study)]
     if untranslated and not file.is_english:
         notes.append(f"Subjects will see these in English: {', '.join(untranslated)}.")
     if (places := file.recruitment.subjects) and places % len(file.orders):

@@ -95,6 +95,7 @@ def exported(result: Exported, out: Path) -> Output:
 
 
 def fitted(fit: FitSummary) -> Output:
+    success = "none with a goal" if fit.success is None else f"{fit.success:.0%} of them successful"
     errors = "no recognition errors in the corpus, so the parametric channel stands in"
     if fit.error_rate is not None:
         errors = f"{fit.errors_from_data:.0%} from data; {fit.error_rate:.1%} of turns misheard"
@@ -105,8 +106,8 @@ def fitted(fit: FitSummary) -> Output:
             f"{model.turn:+.3f} turns (held-out R2 {model.r2:.2f})"
         )
     lines = [
-        f"Fitted to {_dialogues(fit.dialogues, fit.simulated)}, {fit.success:.0%} of them "
-        f"successful, with {fit.labelled_turns:,} of {_count(fit.turns, 'turn')} labelled.",
+        f"Fitted to {_dialogues(fit.dialogues, fit.simulated)}, {success}, with "
+        f"{fit.labelled_turns:,} of {_count(fit.turns, 'turn')} labelled.",
         f"  Goals:   {fit.goals_from_data:.0%} from data, the rest from the prior",
         f"  User:    {fit.user_from_data:.0%} from data, the rest from the agenda user",
         f"  Errors:  {errors}",
