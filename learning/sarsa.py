@@ -11,12 +11,12 @@ among them, so that no number of lanes can overshoot. With one lane, this is exa
 import numpy as np
 
 from learning.linear import LinearQ
-from learning.policy import Transition, any_allowed, best_allowed
+from learning.policy import Learner, Transition, any_allowed, best_allowed
 from woz_core.compiled import Array
 from woz_core.state.summary import Observation
 
 
-class Sarsa:
+class Sarsa(Learner):
     def __init__(
         self, q: LinearQ, lanes: int, gamma: float, lambda_: float, rng: np.random.Generator
     ) -> None:
