@@ -21,9 +21,7 @@ class Thresholds(NamedTuple):
     accept: float = 0.9  # confirm one that is less likely than this
     select: float = 0.8  # offer a choice if the best two together are more likely than this,
     rival: float = 0.2  # and the second is at least this likely
-    heard: float = (
-        0.05  # a faint request is worth acting on: a wrong guess costs what "pardon?" does
-    )
+    heard: float = 0.05  # act on a faint request: a wrong guess costs what "pardon?" does
     bye: float = 0.5
 
 
@@ -63,9 +61,8 @@ def _rules(belief: Belief, index: Index, limits: Thresholds) -> tuple[int, int]:
 @kernel
 def _discuss_offer(belief: Belief, index: Index, limits: Thresholds) -> int:
     request = top_request(belief, index)
-    if (
-        belief.informed >= 0.5 > max(request, belief.reqalts)
-    ):  # the user restates the goal: show that the offer meets it
+    # The user restates the goal, so show that the offer meets it.
+    if belief.informed >= 0.5 > max(request, belief.reqalts):
         return kinds.OFFER
     if request >= limits.heard and request >= belief.reqalts:
         return kinds.ANSWER

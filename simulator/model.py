@@ -85,7 +85,7 @@ def fit_model(study: Study, dialogues: Sequence[Dialogue], seed: int) -> Model:
         dialogues=len(dialogues),
         turns=sum(len(dialogue.user_turns) for dialogue in dialogues),
         labelled_turns=len(evidence.turns),
-        simulated=any(dialogue.source in ("simulated", "rehearsal") for dialogue in dialogues),
+        simulated=any(dialogue.simulated for dialogue in dialogues),
         seed=seed,
         success=float(np.mean(judged)) if judged else None,
         goals_from_data=goals_from_data,

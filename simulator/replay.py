@@ -42,7 +42,7 @@ def replay(dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary]) ->
         _begin(user, vocabulary.index)
         success = None
         for turn in dialogue.turns:
-            codec.write_system(scratch, turn.system_acts, turn.entity_or(user.offer))
+            codec.write_system(scratch, turn, user.offer)
             _listen(user, vocabulary.index, scratch)
             if turn.user and turn.user.acts is not None:
                 _observe(evidence, number, turn, user, vocabulary, codec)

@@ -37,6 +37,6 @@ def next_acts(
     codec, user, stream, scratch = Codec(vocabulary), User.one(), Stream.one(), CodedTurn.one()
     user.goal, stream.state = as_goal(task, vocabulary, codec), np.uint64(seed)
     for number, turn in enumerate(turns):
-        codec.write_system(scratch, turn.system_acts, turn.entity_or(user.offer))
+        codec.write_system(scratch, turn, user.offer)
         _respond(user, agenda_user(), vocabulary.index, stream, scratch, number == 0)
     return codec.read_heard(scratch)[0].acts

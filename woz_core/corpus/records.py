@@ -94,10 +94,6 @@ class Turn(Struct):
     def system_acts(self) -> tuple[Act, ...]:
         return self.system.acts if self.system else ()
 
-    def entity_or(self, current: int) -> int:
-        """The row that this turn offers, where that was recorded."""
-        return current if not self.system or self.system.entity is None else self.system.entity
-
 
 class Dialogue(Struct, kw_only=True):
     id: str
@@ -116,6 +112,11 @@ class Dialogue(Struct, kw_only=True):
     subject_answers: dict[str, Answer] = {}
     failed_checks: list[str] = []
     exit: Exit | None = None
+
+    @property
+    def simulated(self) -> bool:
+        """Whether its user was no person."""
+        return self.source in ("simulated", "rehearsal")
 
     @property
     def user_turns(self) -> list[UserTurn]:

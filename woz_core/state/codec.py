@@ -5,8 +5,9 @@ from itertools import accumulate, groupby
 
 import numpy as np
 
-from woz_core.acts import DONTCARE, NAME, Act, Hypothesis
+from woz_core.acts import DONTCARE, NAME, THIS, Act, Hypothesis
 from woz_core.compiled import Array
+from woz_core.corpus.records import Turn
 from woz_core.limits import MAX_ACTS
 from woz_core.state import coded
 from woz_core.state.coded import ANY, NONE, CodedTurn
@@ -83,8 +84,10 @@ class Codec:
         ]
         _write(turn, rows)
 
-    def write_system(self, turn: CodedTurn, acts: Sequence[Act], likely: int) -> None:
-        """`likely` is the row that a shared name means, unless the acts say otherwise."""
+    def write_system(self, turn: CodedTurn, source: Turn, current: int) -> None:
+        """A shared name means the row recorded, or else `current`, unless the acts differ."""
+        acts, recorded = source.system_acts, source.system.entity if source.system else None
+        likely = current if recorded is None else recorded
         rows = []
         for act in acts:
             if act.type in ("offer", "canthelp.exception"):
@@ -125,7 +128,7 @@ class Codec:
 
     def _act(self, kind: int, slot: int, value: int) -> Act:
         word = None if value == NONE else self.word(value)
-        name = self._domain.slots[slot] if slot != NONE else word and "this"
+        name = self._domain.slots[slot] if slot != NONE else word and THIS
         return Act(coded.TYPES[kind], name, word)
 
     def _entity(self, name: str, turn: Sequence[Act], likely: int) -> int:

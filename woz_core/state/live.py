@@ -48,7 +48,7 @@ class DialogueState:
     def note(self, turn: Turn) -> None:
         """Take in a turn that a wizard held, as far as it is labelled."""
         self.system_acts = turn.system_acts
-        self._codec.write_system(self._system, turn.system_acts, turn.entity_or(self._belief.offer))
+        self._codec.write_system(self._system, turn, self._belief.offer)
         _note_system(self._belief, self._index, self._system)
         if turn.user and turn.user.understood is not None:
             self.hear([Hypothesis(turn.user.understood)])
@@ -58,7 +58,7 @@ class DialogueState:
         twin._beliefs, twin._system = Belief.many(1), CodedTurn.one()
         np.asarray(twin._beliefs)[:] = np.asarray(self._beliefs)
         twin._belief = Belief.at(twin._beliefs, 0)
-        twin._codec.write_system(twin._system, self.system_acts, self._belief.offer)
+        twin._system.length, twin._system.acts = self._system.length, self._system.acts
         return twin
 
     def observe(self) -> Observation:

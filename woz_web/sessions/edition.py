@@ -52,8 +52,8 @@ class Edition:
         if any(condition.word_error_rate for condition in self.file.conditions.values()):
             assert self.channel
         if self.vocabulary:
-            goals = prior_goals(self.vocabulary.index)
-            task = draw_task(self.vocabulary, goals, np.random.default_rng())
+            task = self.task(0, np.random.default_rng(), drawn=True)
+            assert task
             next_acts(self.vocabulary, task, [Turn()], 0)
             state = DialogueState(self.vocabulary)
             state.note(Turn())

@@ -27,6 +27,7 @@ Stage = Literal[
     "debrief",
     "done",
 ]
+_NO_CONDITION = Condition()
 _BACKSTAGE = (events.Labelled, events.Assigned, events.Taken, events.Held, events.MarkedPilot)
 
 
@@ -83,7 +84,7 @@ class LiveSession:
     @property
     def condition(self) -> Condition:
         name = self.replay.dialogues[-1].condition if self.dialogue else None
-        return self.file.conditions.get(name or "", Condition())
+        return self.file.conditions.get(name or "", _NO_CONDITION)
 
     @property
     def free_text(self) -> bool:
@@ -156,10 +157,10 @@ class LiveSession:
             case events.Rated():
                 return "closing"
             case events.Exited(reason):
+                if self.dialogue:
+                    return "done" if self.record.source == "rehearsal" else "debrief"
                 # Someone turned away before any dialogue was not deceived, and may come back.
-                leaves = reason == "left_early" and self.stage != "consent"
-                deceived = self.dialogue and self.record.source != "rehearsal"
-                return "debrief" if deceived or (leaves and not self.dialogue) else "done"
+                return "debrief" if reason == "left_early" else "done"
             case events.Passed("debrief") | events.Withdrew():
                 return "done"
         return self.stage

@@ -15,8 +15,8 @@ from woz_web.sessions.session import LiveSession
 
 def next_dialogue(session: LiveSession, order: Order, seed: int) -> list[AnyBody]:
     number, greeting = session.dialogue, (Act("welcomemsg"),)
-    # A rehearsal draws its task, so that the wizard does not learn the study's own.
     rng = np.random.default_rng([seed, session.number, number])
+    # A rehearsal draws its task, so that the wizard does not learn the study's own.
     task = session.edition.task(number, rng, drawn=session.record.source == "rehearsal")
     condition = order[number // session.file.tasks_a_condition]
     return [
@@ -26,31 +26,39 @@ def next_dialogue(session: LiveSession, order: Order, seed: int) -> list[AnyBody
 
 
 def subject_speaks(session: LiveSession, text: str, seed: int) -> list[AnyBody]:
+    return [*_message(session, text, seed), *_drop_held(session)]
+
+
+def _message(session: LiveSession, text: str, seed: int) -> list[AnyBody]:
     """Behind a noisy channel, no person sees the clean text, so a model labels it here."""
     if not (rate := session.condition.word_error_rate):
-        return [events.SubjectSpoke(text), *drop_held(session)]
+        return [events.SubjectSpoke(text)]
     rng = Random(f"{seed} {session.number} {session.dialogue} {len(session.lines)}")
     words, confidences = session.edition.channel.mishear(text, rate, rng)
     heard = Recognition(" ".join(words), round(fmean(confidences or [1]), 3), tuple(confidences))
     spoke = events.SubjectSpoke(text, (heard,))
     if not session.file.entities:
-        return [spoke, *drop_held(session)]
+        return [spoke]
     earlier = session.turns[-1].user
     said = Hypothesis(session.guess(f"{earlier.text}\n{text}" if earlier else text))
-    return [spoke, events.Labelled(session.seq + 1, "said", (said,), "model"), *drop_held(session)]
+    return [spoke, events.Labelled(session.seq + 1, "said", (said,), "model")]
 
 
 def system_speaks(reply: events.SystemSpoke) -> list[AnyBody]:
     return [reply, events.DialogueEnded("system")] if Act("bye") in reply.acts else [reply]
 
 
-def drop_held(session: LiveSession) -> list[AnyBody]:
+def _drop_held(session: LiveSession) -> list[AnyBody]:
     """Replies that the subject has overtaken would read as answers to something else."""
     return [events.Noted("dropped", held.reply.text) for held in reversed(session.held)]
+
+
+def end_dialogue(session: LiveSession, by: Ending) -> list[AnyBody]:
+    return [*_drop_held(session), events.DialogueEnded(by)]
 
 
 def leave(session: LiveSession, reason: Exit, by: Ending = "subject") -> list[AnyBody]:
     if session.replay.exit:
         return []
-    ended = [*drop_held(session), events.DialogueEnded(by)] if session.stage == "talking" else []
+    ended = end_dialogue(session, by) if session.stage == "talking" else []
     return [*ended, events.Exited(reason)]

@@ -26,7 +26,7 @@ def decide(
         case commands.Say(text=text), "talking" | "rating" if session.seq < MAX_SESSION_EVENTS:
             return steps.subject_speaks(session, text, seed)
         case commands.Finish(), "talking" if session.has_spoken:
-            return [*steps.drop_held(session), events.DialogueEnded("subject")]
+            return steps.end_dialogue(session, "subject")
         case commands.RateTurn(line=line, answer=answer), _ if line == line_to_rate(session):
             assert session.file.turn_rating
             _check(session, [session.file.turn_rating], {session.file.turn_rating.id: answer})

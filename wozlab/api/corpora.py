@@ -115,7 +115,7 @@ def export(
     for dialogue in () if verbatim else corpus:
         redactor.redact(dialogue)
     write_jsonl(out, corpus)
-    simulated = any(dialogue.source in ("simulated", "rehearsal") for dialogue in corpus)
+    simulated = any(dialogue.simulated for dialogue in corpus)
     return Exported(len(corpus), _turns(corpus), redactor.count, simulated)
 
 
