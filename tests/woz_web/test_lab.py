@@ -145,6 +145,14 @@ def test_every_wait_is_bounded(stage):
     assert exit_after(thinking, 30) == "left_early"
 
 
+@pytest.mark.study(recruitment={"wait_minutes": 60, "away_minutes": 1})
+def test_a_subject_who_waits_for_a_reply_has_not_left(stage):
+    session = stage.talking()
+    stage.subject(session, commands.Say, text="anyone there?")
+    assert clock.due(session, session.since + 59 * 60_000, 0, 0) is None
+    assert clock.due(session, session.since + 60 * 60_000, 0, 0)()[-1].reason == "no_wizard"
+
+
 def test_a_task_cannot_end_before_the_subject_has_spoken(stage):
     session = stage.talking()
     stage.subject(session, commands.Finish)

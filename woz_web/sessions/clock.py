@@ -31,7 +31,8 @@ def due(
             return partial(steps.leave, session, "completed")
         if stage == "talking" and idle >= PARTNER_PAUSE:
             return partial(_partner_speaks, session, seed)
-    away = max(0 if presence.pages else now - presence.left_at, idle / IDLE_FACTOR)
+    untouched = 0 if session.unanswered else idle  # waiting for a reply is not idling
+    away = max(0 if presence.pages else now - presence.left_at, untouched / IDLE_FACTOR)
     if stage in ("talking", "rating", "closing") and away >= limits.away_minutes * MINUTE:
         return partial(steps.leave, session, "left_early", "timeout")
     return None
