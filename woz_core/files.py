@@ -53,24 +53,17 @@ def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
 
 @contextmanager
 def drafting(folder: Path) -> Iterator[Path]:
-    """A scratch folder whose files move into `folder` if the block succeeds.
-
-    No existing file is replaced, apart from .gitignore, which is added to.
-    """
+    """A scratch folder whose files move into `folder` if the block succeeds, replacing none."""
     draft = _beside(folder.resolve())
     draft.mkdir()
     try:
         yield draft
         moves = {file: folder / file.name for file in draft.iterdir()}
         for target in moves.values():
-            if target.exists() and target.name != ".gitignore":
+            if target.exists():
                 raise WozlabError(f"{target} already exists. Choose a new or empty folder.")
         folder.mkdir(exist_ok=True)
         for file, target in moves.items():
-            if target.exists():
-                with target.open("ab") as ignored:
-                    ignored.write(b"\n" + file.read_bytes())
-            else:
-                shutil.move(file, target)
+            shutil.move(file, target)
     finally:
         shutil.rmtree(draft)

@@ -14,3 +14,4 @@ MAX_MESSAGE = 2_000  # characters typed in one message
 MAX_DIALOGUES = 20_000_000  # simulated in one run
 MAX_ARRAY_BYTES = 500_000_000  # a model or policy file, unpacked
 MAX_SESSION_EVENTS = 100_000
+MAX_IN_A_ROW = 20  # a subject's messages with no reply between; their page allows one

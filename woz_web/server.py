@@ -1,29 +1,37 @@
 """One study's server: gevent, with Flask for the pages and Socket.IO for the rest."""
 
-import errno
 import gc
+import logging
 import signal
 import socket
-import sys
 import threading
+from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import gevent
 from filelock import FileLock, Timeout
-from flask_socketio import SocketIO
-from gevent.pywsgi import WSGIHandler, WSGIServer
+from gevent.event import Event
+from werkzeug.middleware.proxy_fix import ProxyFix
 
 from woz_core.errors import WozlabError, require_seed, require_whole
+from woz_core.store.backends import PostgreSQL, StoreError
+from woz_core.store.moving import OWNER, move
 from woz_core.study.folder import Study
-from woz_web.access import Access
-from woz_web.keys import Keys
+from woz_web import sockets
+from woz_web.access.identity import Access
+from woz_web.access.keys import Keys
+from woz_web.access.origins import public_address
+from woz_web.cluster.bell import Bell
+from woz_web.cluster.peers import Peers
+from woz_web.listener import listen
 from woz_web.pages import create_app
 from woz_web.sessions.lab import Lab
-from woz_web.sockets import Exchange, SubjectSide, WizardSide
+from woz_web.sessions.timekeeper import Timekeeper
+from woz_web.sockets.exchange import Exchange
+from woz_web.sockets.gate import Gate
 
-PORTS = range(8000, 8050)
-MAX_PACKET = 100_000
+log = logging.getLogger(__name__)
 
 
 class Links(NamedTuple):
@@ -33,45 +41,39 @@ class Links(NamedTuple):
     pilot: str
 
 
-class _Handler(WSGIHandler):
-    def handle(self) -> None:
-        # Without this, a short message waits about 40 ms for an acknowledgement.
-        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        super().handle()
-
-    def log_error(self, msg: str, *args: object) -> None:
-        """gevent's messages here are about malformed requests, and hold the sender's address."""
+class Settings(NamedTuple):
+    host: str
+    port: int | None
+    url: str | None = None  # where browsers reach it, if that is a proxy
+    database: str | None = None
+    redis: str | None = None
+    seed: int | None = None
 
 
 class Server:
     """Listens from the moment that it is made, and answers once it runs."""
 
-    def __init__(self, study: Study, host: str, port: int | None, seed: int | None = None) -> None:
-        require_seed(seed or 0)
-        require_whole("port", port or 0, 0, 65535)
-        with ExitStack() as stack:
-            try:
-                stack.enter_context(FileLock(f"{study.database}.serving", timeout=0))
-            except Timeout:
-                raise WozlabError(
-                    f"{study.folder} is being served already. Stop that server."
-                ) from None
-            keys = Keys.of(study.secrets)
-            lab = stack.enter_context(closing(Lab(study, seed)))
-            access = Access(keys, lab)
-            self._http = _listen(host, port, _application(lab, access))
-            stack.callback(self._http.stop, 0)
+    def __init__(self, study: Study, settings: Settings) -> None:
+        require_seed(settings.seed or 0)
+        require_whole("port", settings.port or 0, 0, 65535)
+        public = public_address(settings.url) if settings.url else None
+        keys, self._news = Keys.of(study), Event()
+        with ExitStack() as self._cleanup:
+            self._settle(study, settings, keys.sign(OWNER))
+            lab = self._cleanup.enter_context(closing(Lab(study, settings.seed)))
+            access = Access(keys, lab, public)
+            app = create_app(lab, access)
+            meet = self._join_cluster(lab, keys.sign(OWNER), settings.redis)
+            exchange = Exchange(sockets.mount(app, access), lab, keys.sign, meet)
+            Gate(exchange.sockets, app, access, exchange)
+            # Only a declared proxy is believed about the address that a request came from.
+            site = ProxyFix(app, x_for=int(bool(public)), x_proto=1, x_host=1)
+            self._http = listen(settings.host, settings.port, site)
+            self._cleanup.callback(self._http.stop, 0)
             lab.edition.warm_up()
-            stack.callback(gevent.spawn(lab.keep_time).kill)
-            self._cleanup = stack.pop_all()
-        shown = socket.gethostname() if host in ("0.0.0.0", "::") else host
-        address = f"http://{f'[{shown}]' if ':' in shown else shown}:{self._http.server_port}"
-        self.links = Links(
-            subject=f"{address}/join/{[*access.personal_codes(), keys.join][0]}",
-            wizard=f"{address}/console?key={keys.wizard}",
-            researcher=f"{address}/dashboard?key={keys.researcher}",
-            pilot=f"{address}/join/{access.pilot_code}",
-        )
+            self._start_chores(lab, access, exchange)
+            self._cleanup = self._cleanup.pop_all()
+        self.links = _links(public or _address(settings.host, self._http.server_port), access)
 
     def __enter__(self) -> Self:
         return self
@@ -81,7 +83,6 @@ class Server:
 
     def run(self) -> None:
         """Serve until Ctrl+C or SIGTERM."""
-        _raise_open_file_limit()
         gc.freeze()  # what start-up made stays for good, and need not be scanned again
         with ExitStack() as stack, suppress(KeyboardInterrupt):
             if threading.current_thread() is threading.main_thread():
@@ -89,45 +90,77 @@ class Server:
                     stack.callback(gevent.signal_handler(number, self._http.close).cancel)
             self._http.serve_forever(stop_timeout=0)
 
-
-def _application(lab: Lab, access: Access) -> Any:
-    app = create_app(lab, access)
-    socketio = SocketIO(
-        app,
-        async_mode="gevent",
-        async_handlers=False,  # one browser's messages are handled in the order sent
-        transports=["websocket"],
-        max_http_buffer_size=MAX_PACKET,
-        ping_interval=10,
-    )
-    exchange = Exchange(socketio, lab, access.keys.sign)
-    socketio.on_namespace(SubjectSide(exchange, access))
-    socketio.on_namespace(WizardSide(exchange, access))
-    return app
-
-
-def _listen(host: str, port: int | None, app: Any) -> WSGIServer:
-    for candidate in PORTS if port is None else [port]:
-        try:
-            server = WSGIServer(
-                (host, candidate), app, handler_class=_Handler, log=None, backlog=1024
-            )
-            server.init_socket()
-        except (OSError, ValueError) as error:
-            if getattr(error, "errno", None) != errno.EADDRINUSE:
+    def _settle(self, study: Study, settings: Settings, owner: str) -> None:
+        """An SQLite file has one server. Servers that start together on PostgreSQL take turns."""
+        if settings.redis and not (settings.database or study.database_url.exists()):
+            raise WozlabError("--redis joins servers that share PostgreSQL. Give --database too.")
+        with FileLock(f"{study.sqlite}.starting"), ExitStack() as stack:
+            try:
+                stack.enter_context(FileLock(f"{study.sqlite}.serving", timeout=0))
+            except Timeout:
                 raise WozlabError(
-                    f"Cannot listen on {host}: {error}. Check --host and --port."
+                    f"{study.folder} is being served already. Stop that server."
                 ) from None
-        else:
-            return server
-    raise WozlabError(f"Port {candidate} on {host} is in use. Choose another --port.")
+            if settings.database and (kept := move(study, settings.database, owner)):
+                log.warning("The study is now in PostgreSQL. Its SQLite database is in %s.", kept)
+            if study.database == study.sqlite:
+                self._cleanup.push(stack.pop_all())
+
+    def _join_cluster(self, lab: Lab, owner: str, redis: str | None) -> Callable[[], None]:
+        if not isinstance(backend := lab.store.backend, PostgreSQL):
+            return lambda: None
+        peers = self._cleanup.enter_context(closing(Peers(backend, lab.attendance)))
+        peers.meet()
+        with lab.store.writing() as writing:
+            if writing.facts().get(OWNER) != owner and peers.count:
+                raise WozlabError(
+                    f"{lab.edition.study.secrets} is not the one that the study's other servers "
+                    "use, so links would not work here. Copy theirs."
+                )
+            writing.record(OWNER, owner)
+        if redis:
+            bell = Bell(redis, f"wozlab {owner}", self._news.set)
+            lab.writer.on_commit = self._cleanup.enter_context(closing(bell)).ring
+        self._every(0.2, peers.meet)
+        return peers.meet
+
+    def _start_chores(self, lab: Lab, access: Access, exchange: Exchange) -> None:
+        timekeeper = self._cleanup.enter_context(closing(Timekeeper(lab)))
+        self._every(0.02, timekeeper.release_replies)
+        self._every(0.2, timekeeper.end_waits)
+        self._every(0.1, exchange.send_bulletin)
+        self._every(0.1, lab.catch_up, self._news)
+        self._every(0.5, access.refresh)
+        self._every(1, lab.recover)
+        self._every(1, lab.writer.scrub)
+
+    def _every(
+        self, seconds: float, chore: Callable[[], None], sooner: Event | None = None
+    ) -> None:
+        def repeat(alarm: Event) -> None:
+            while True:
+                alarm.wait(seconds)
+                alarm.clear()
+                try:
+                    chore()
+                except StoreError:  # the lab reports that
+                    gevent.sleep(0.5)
+                except Exception:
+                    log.exception("A chore failed, and will be tried again")
+                    gevent.sleep(5)
+
+        self._cleanup.callback(gevent.spawn(repeat, sooner or Event()).kill)
 
 
-def _raise_open_file_limit() -> None:
-    if sys.platform != "win32":
-        import resource
+def _address(host: str, port: int | None) -> str:
+    shown = socket.gethostname() if host in ("0.0.0.0", "::") else host
+    return f"http://{f'[{shown}]' if ':' in shown else shown}:{port}"
 
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError, OSError):
-            wanted = 10_000 if hard == resource.RLIM_INFINITY else min(hard, 10_000)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+def _links(address: str, access: Access) -> Links:
+    return Links(
+        subject=f"{address}/join/{[*access.personal_codes(), access.keys.join][0]}",
+        wizard=f"{address}/console?key={access.keys.wizard}",
+        researcher=f"{address}/dashboard?key={access.keys.researcher}",
+        pilot=f"{address}/join/{access.pilot_code}",
+    )

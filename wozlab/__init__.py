@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from wozlab.api.policies import evaluate as evaluate
     from wozlab.api.policies import learn as learn
     from wozlab.api.policies import simulate as simulate
+    from wozlab.api.safekeeping import backup as backup
+    from wozlab.api.safekeeping import revoke as revoke
+    from wozlab.api.safekeeping import withdraw as withdraw
     from wozlab.api.serving import serve as serve
     from wozlab.api.studies import check as check
     from wozlab.api.studies import init as init
@@ -31,6 +34,7 @@ _HOMES = {
     "wozlab.api.demonstration": ("demo",),
     "wozlab.api.fitting": ("fit",),
     "wozlab.api.policies": ("evaluate", "learn", "simulate"),
+    "wozlab.api.safekeeping": ("backup", "revoke", "withdraw"),
     "wozlab.api.serving": ("serve",),
     "wozlab.api.studies": ("check", "init"),
 }

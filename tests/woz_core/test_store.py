@@ -13,7 +13,8 @@ from woz_core.acts import Act, Hypothesis
 from woz_core.corpus.records import Dialogue, SystemTurn, Task, Turn, UserTurn
 from woz_core.corpus.replay import Replay, as_log
 from woz_core.store import tables
-from woz_core.store.database import EventStore, StoreError
+from woz_core.store.backends import StoreError
+from woz_core.store.database import EventStore
 from woz_core.store.events import DialogueStarted, Event, Labelled, Session, SubjectSpoke
 
 SOURCE = small_study().source

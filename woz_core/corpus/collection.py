@@ -14,12 +14,12 @@ OPTIONAL = ("pilot", "rehearsal")
 
 def add_dialogues(study: Study, dialogues: Sequence[Dialogue]) -> list[Dialogue]:
     """Store the dialogues that the study lacks, all or none, and return them."""
-    with EventStore(study.database) as store:
-        known = store.session_ids()
+    with EventStore(study.database) as store, store.writing() as writing:
+        known = writing.session_ids()
         new = list({d.id: d for d in dialogues if d.id not in known and d.turns}.values())
         logs = (as_log(dialogue, study.source.version) for dialogue in new)
-        store.keep_version(study.source)
-        store.append(chain.from_iterable(logs))
+        writing.keep_version(study.source)
+        writing.append(chain.from_iterable(logs))
     return new
 
 
@@ -34,11 +34,11 @@ def load_corpus(
     for source in include:
         require_choice("kind of dialogue to include:", source, OPTIONAL)
     left_out = set(OPTIONAL) - set(include)
-    if not study.database.exists():
+    if not study.has_database:
         return []
-    with EventStore(study.database) as store:
+    with EventStore(study.database) as store, store.reading() as reading:
         replays = sorted(
-            (Replay(session, log) for session, log in store.logs()),
+            (Replay(session, log) for session, log in reading.logs()),
             key=lambda replay: (replay.session.at, replay.session.id),
         )
     spoken = [
@@ -57,5 +57,5 @@ def in_split(dialogues: Sequence[Dialogue], split: str | None) -> list[Dialogue]
 def studies_as_run(study: Study, dialogues: Sequence[Dialogue]) -> dict[str, Study]:
     """The earlier versions of the study that some of these dialogues ran under."""
     versions = {d.study_version for d in dialogues if d.study_version} - {study.source.version}
-    with EventStore(study.database) as store:
-        return {version: Study(study.folder, store.version(version)) for version in versions}
+    with EventStore(study.database) as store, store.reading() as reading:
+        return {version: Study(study.folder, reading.version(version)) for version in versions}

@@ -67,8 +67,8 @@ class Replay:
                 self.failed_checks += failed
             case TurnRated(answer) if system := self.dialogues[-1].turns[-1].system:
                 system.rating = answer
-            case Noted(what, text):
-                dialogue = self.dialogues[-1]
+            case Noted(what, text, number):
+                dialogue = self.dialogues[number - 1 if number else -1]
                 dialogue.notes.append(Note(what, len(dialogue.turns) - 1, event.at, text))
             case Passed(_, answers, failed):
                 self.answers |= answers

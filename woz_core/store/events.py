@@ -1,15 +1,22 @@
 """What can happen in a session. These names and fields are a stored format."""
 
 from typing import Literal
+from urllib.parse import parse_qsl
 
 from msgspec import Struct
 
 from woz_core.acts import Act, Hypothesis
 from woz_core.corpus.records import Answer, Choice, Ending, Exit, Origin, Recognition, Source, Task
 
+VISITS = ("live", "pilot", "rehearsal")  # the sources of the sessions that a server runs
+
 
 class Body(Struct, frozen=True, omit_defaults=True, tag_field="kind"):
     pass
+
+
+class Arrived(Body, frozen=True, tag="arrived"):
+    """Makes a new visit known to the other servers."""
 
 
 class DialogueStarted(Body, frozen=True, tag="dialogue_started"):
@@ -95,6 +102,7 @@ class Noted(Body, frozen=True, tag="noted"):
 
     what: Literal["note", "mistake", "stall", "undo", "dropped"]
     text: str = ""
+    dialogue: int | None = None  # counted from 1, if it is about one before the latest
 
 
 class MarkedPilot(Body, frozen=True, tag="marked_pilot"):
@@ -102,7 +110,8 @@ class MarkedPilot(Body, frozen=True, tag="marked_pilot"):
 
 
 AnyBody = (
-    DialogueStarted
+    Arrived
+    | DialogueStarted
     | SystemSpoke
     | SubjectSpoke
     | Labelled
@@ -130,6 +139,11 @@ class Event(Struct, frozen=True):
     message: str | None = None
 
 
+def person(recruit: str | None) -> str | None:
+    """The recruitment id, which is the link's first parameter."""
+    return parse_qsl(recruit)[0][1] if recruit else None
+
+
 class Session(Struct, frozen=True):
     """One subject's visit, or one imported or simulated dialogue."""
 
@@ -141,8 +155,17 @@ class Session(Struct, frozen=True):
     split: str | None = None
     recruit: str | None = None  # the recruitment link's parameters, as a query string
 
+    @property
+    def person(self) -> str | None:
+        return person(self.recruit)
+
+    @property
+    def is_receipt(self) -> bool:
+        """Whether this only records that a recruit, who has withdrawn, is to be paid."""
+        return bool(self.recruit) and not self.subject
+
 
 class Erasure(Struct, frozen=True):
-    """The one deletion: all of a session's events so far."""
+    """The one deletion: all of a session's events so far, and its link to a recruit."""
 
     session: str

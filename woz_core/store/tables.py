@@ -3,7 +3,9 @@
 from sqlalchemy import (
     BigInteger,
     Column,
+    DateTime,
     ForeignKey,
+    Index,
     Integer,
     MetaData,
     Table,
@@ -11,7 +13,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData()
 
@@ -43,5 +45,40 @@ events = Table(
     Column("at", BigInteger, nullable=False),
     Column("body", Text, nullable=False),
     Column("message", Text),
+    # Counts up in the order of commits, over all sessions. Servers follow it. Imports have none.
+    Column("position", BigInteger),
     UniqueConstraint("session", "message", name="one_event_per_message"),
+)
+Index(
+    "events_by_position",
+    events.c.position,
+    unique=True,
+    sqlite_where=events.c.position.is_not(None),
+    postgresql_where=events.c.position.is_not(None),
+)
+
+# Small things that every server must agree on, such as how often a key has been revoked.
+facts = Table(
+    "facts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+# The running servers, and who is connected to each.
+servers = Table(
+    "servers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("at", DateTime(timezone=True), nullable=False),
+    Column("present", Text, nullable=False),
+)
+
+# Backups and exports, which a withdrawal does not reach.
+copies = Table(
+    "copies",
+    metadata,
+    Column("at", BigInteger, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("path", Text, nullable=False),
 )

@@ -75,8 +75,34 @@ class Study:
         return Spotter(self.domain, self.file)
 
     @property
-    def database(self) -> Path:
+    def database(self) -> Path | str:
+        """Its own SQLite file, or the URL of the PostgreSQL database that it has moved to."""
+        moved = self.database_url.exists()
+        return read_text(self.database_url, MAX_STUDY_BYTES).strip() if moved else self.sqlite
+
+    @property
+    def has_database(self) -> bool:
+        return self.sqlite.exists() or self.database_url.exists()
+
+    @property
+    def sqlite(self) -> Path:
         return self.folder / "study.db"
+
+    @property
+    def database_url(self) -> Path:
+        return self.folder / "study.db.url"
+
+    @property
+    def backups(self) -> Path:
+        return self.folder / "backups"
+
+    @property
+    def recordings(self) -> Path:
+        return self.folder / "recordings"
+
+    @property
+    def table(self) -> Path | None:
+        return self.folder / self.file.entities.table if self.file.entities else None
 
     @property
     def secrets(self) -> Path:
@@ -93,7 +119,7 @@ class Study:
     def owns(self, path: Path) -> bool:
         """Whether writing to `path` would destroy a part of this study."""
         path = path.resolve()
-        table = self.folder / (self.file.entities.table if self.file.entities else STUDY_FILE)
-        parts = (self.folder / STUDY_FILE, table, self.secrets, self.model, self.policies)
-        journal = path.parent == self.folder.resolve() and path.name.startswith(self.database.name)
+        own = (self.secrets, self.model, self.policies, self.recordings)
+        parts = (self.folder / STUDY_FILE, *filter(None, [self.table]), *own)
+        journal = path.parent == self.folder.resolve() and path.name.startswith(self.sqlite.name)
         return journal or any(path.is_relative_to(part.resolve()) for part in parts)

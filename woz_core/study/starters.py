@@ -14,7 +14,18 @@ _IGNORED = """\
 # Subjects' data and this study's keys stay out of version control.
 study.db*
 secrets.json
+backups/
+recordings/
 """
+
+
+def keep_out_of_git(folder: Path) -> None:
+    """Also covers a study that was put together by hand."""
+    path = folder / ".gitignore"
+    present = path.read_bytes().splitlines() if path.exists() else []
+    if missing := [line for line in _IGNORED.encode().splitlines() if line not in present]:
+        with path.open("ab") as file:
+            file.write(b"\n".join([b""] * bool(present) + missing) + b"\n")
 
 
 def template_files(template: str) -> dict[str, str]:
@@ -28,8 +39,9 @@ def create(folder: Path, contents: dict[str, str]) -> Study:
     if (folder / STUDY_FILE).exists():
         raise WozlabError(f"{folder} already holds a study. Choose a new folder.")
     with drafting(folder) as draft:
-        for name, text in {**contents, ".gitignore": _IGNORED}.items():
+        for name, text in contents.items():
             (draft / name).write_bytes(text.encode())
+    keep_out_of_git(folder)
     return Study(folder)
 
 

@@ -1,16 +1,18 @@
 import { byId, make, notify, typed } from "../static/dom.js";
 import { Outbox } from "../static/outbox.js";
 import { Socket } from "../static/socket.js";
+import { Shelf } from "../static/storage.js";
 import { scrollToEnd, Transcript } from "../static/transcript.js";
 import { Desk } from "./desk.js";
 import { inTurn, listen, textBox } from "./keyboard.js";
 import { Labeller } from "./labeller.js";
 import { Queue } from "./queue.js";
-import { showStatus } from "./status.js";
+import { showStatus, showTrouble } from "./status.js";
 
 /**
  * @typedef {object} Own
  * @property {string} session
+ * @property {import("./queue.js").Entry} entry
  * @property {string | null} wizard
  * @property {string | null} condition
  * @property {boolean} freeText
@@ -25,11 +27,11 @@ const me = byId("me").textContent ?? "";
 let session = location.hash.slice(1);
 /** @type {View | undefined} */
 let view;
-/**
- * For each session: the reply being written when the wizard looked away, and those sent.
- * @type {Record<string, {unsent?: import("./desk.js").Reply, sent: import("./desk.js").Reply[]}>}
- */
-const drafts = {};
+/** For each session: the reply and the note being written, and the dialogue that they are for. */
+const drafts = new Shelf("desk", "sessionStorage");
+/** @type {Record<string, import("./desk.js").Reply[]>} */
+const sent = {};
+const note = typed("note", HTMLInputElement);
 let transcript = new Transcript(heard);
 
 const socket = new Socket(
@@ -40,9 +42,12 @@ const socket = new Socket(
       notify("");
       outbox.flush();
       if (session) sync();
-      const { entries = [], wizards = [] } = (await socket.ask("queue", null)) ?? {};
-      queue.online = wizards;
-      arrivals(entries);
+      const now = await socket.ask("queue", null);
+      if (!now?.entries) return;
+      queue.online = now.wizards;
+      queue.keepOnly(now.entries);
+      showTrouble(now.trouble);
+      arrivals(now.entries);
     },
     disconnected: () => notify("Connection lost. Reconnecting…"),
     refused: () => notify("You are signed out. Reload the page to sign in."),
@@ -50,16 +55,18 @@ const socket = new Socket(
       if (name === "wizards") queue.online = data;
       if (name === "queue" || name === "wizards") arrivals(name === "queue" ? data : []);
       if (name === "update") receive(data);
-      if (name === "trouble") notify(data);
+      if (name === "trouble") showTrouble(data);
     },
   },
 );
 
 const outbox = new Outbox(`console ${me}`, socket, (command, error) => {
   notify(error ?? "");
-  const undone = !error && "what" in command && command.what === "undo";
-  const refused = error && command.kind === "reply";
-  if ((undone || refused) && command.session === session) desk.reset(drafts[session]?.sent.pop());
+  if (command.session === session && command.dialogue === view?.dialogue) {
+    const what = "what" in command ? command.what : command.kind;
+    if (what === (error ? "reply" : "undo")) desk.reset(sent[session]?.pop());
+    if (what === "note" && error) note.value ||= command.text ?? "";
+  }
   render();
 });
 const queue = new Queue(me, (chosen) => inTurn(() => open(chosen)));
@@ -113,7 +120,6 @@ function arrivals(entries) {
 /** @param {string | undefined} chosen */
 async function open(chosen) {
   if (!chosen || (chosen === session && view)) return;
-  if (view && drafts[session]) drafts[session].unsent = desk.work;
   session = chosen;
   history.replaceState(null, "", `#${session}`);
   view = undefined;
@@ -135,9 +141,11 @@ function receive(update) {
   const before = view;
   view = update;
   labeller.show(["talking", "rating"].includes(view.stage) ? view.label : null, session);
-  drafts[session] ??= { sent: [] };
+  const kept = drafts.get(session);
+  if (!before) note.value = kept?.note ?? "";
   if (before?.dialogue === view.dialogue) desk.refresh();
-  else desk.reset(before ? undefined : drafts[session].unsent);
+  else desk.reset(kept?.dialogue === view.dialogue ? kept.reply : undefined);
+  arrivals([update.entry]);
   scrollToEnd();
 }
 
@@ -159,7 +167,7 @@ function primary() {
 
 /** @param {import("./desk.js").Reply} reply */
 function sendReply(reply) {
-  drafts[session].sent.push(reply);
+  sent[session] = [...(sent[session] ?? []), reply];
   desk.reset();
   return send({ kind: "reply", ...reply });
 }
@@ -180,6 +188,8 @@ function render() {
   if (!view) return;
   const [mine, talking] = [view.wizard === me, view.stage === "talking"];
   const { dialogue } = view;
+  if (view.stage === "done") drafts.remove(session);
+  else drafts.set(session, { dialogue, reply: desk.work, note: note.value });
   const sending = outbox.pending.filter(
     (command) => command.kind === "reply" && command.session === session,
   );
@@ -201,7 +211,7 @@ function render() {
   for (const [id, on] of Object.entries(enabled))
     typed(id, HTMLButtonElement).disabled = !(on && mine);
   typed("go", HTMLButtonElement).disabled = !step;
-  typed("note", HTMLInputElement).disabled = !(mine && dialogue > 0);
+  note.disabled = !(mine && dialogue > 0);
 }
 
 /** @type {Record<string, () => unknown>} */
@@ -250,7 +260,6 @@ function enter(box) {
   return box === desk.draft ? desk.edit() : box.focus();
 }
 
-const note = typed("note", HTMLInputElement);
 /** @type {Record<string, HTMLInputElement | HTMLTextAreaElement>} */
 const BOXES = { a: labeller.input, "/": desk.search, n: note, t: desk.draft };
 textBox(labeller.input, addAct);
@@ -261,6 +270,7 @@ textBox(note, (text) => {
   note.value = "";
   return text && send({ kind: "remark", what: "note", text });
 });
+note.addEventListener("input", render);
 byId("nowhere").addEventListener("blur", () => notify(""));
 listen(press);
 setInterval(() => view && showStatus(view, queue.get(session), view.wizard === me), 500);

@@ -4,7 +4,10 @@ const EVERY = 2000;
 
 async function refresh() {
   try {
-    const html = await (await fetch(location.pathname)).text();
+    const response = await fetch(location.pathname);
+    if (response.status === 401) return location.reload();
+    if (!response.ok) throw new Error(response.statusText);
+    const html = await response.text();
     const fresh = new DOMParser().parseFromString(html, "text/html");
     for (const part of document.querySelectorAll("[data-live]")) {
       const next = fresh.getElementById(part.id);
@@ -19,3 +22,7 @@ async function refresh() {
 }
 
 setTimeout(refresh, EVERY);
+
+for (const form of document.forms) {
+  form.onsubmit = () => !form.dataset.confirm || confirm(form.dataset.confirm);
+}

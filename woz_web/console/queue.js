@@ -50,6 +50,15 @@ export class Queue {
   }
 
   /**
+   * Those that the server no longer lists ended while this console was cut off.
+   * @param {Entry[]} entries
+   */
+  keepOnly(entries) {
+    const listed = new Set(entries.map((entry) => entry.session));
+    for (const known of this.#known.values()) if (!listed.has(known.session)) known.stage = "done";
+  }
+
+  /**
    * Whether this wizard could take the session.
    * @param {{stage: string, wizard: string | null}} entry
    */

@@ -43,3 +43,12 @@ export function showStatus(view, entry, mine) {
     );
   }
 }
+
+/**
+ * Stays up for as long as the server cannot store anything.
+ * @param {string} trouble
+ */
+export function showTrouble(trouble) {
+  byId("trouble").textContent = `${trouble} Messages wait in the browsers until then.`;
+  byId("trouble").hidden = !trouble;
+}

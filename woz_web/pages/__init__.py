@@ -1,15 +1,24 @@
 """The HTTP side. Nothing served to a subject mentions a wizard, or this program."""
 
-from flask import Flask, g, render_template
+import logging
+
+from flask import Flask, g, render_template, request
+from flask.sessions import SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
-from woz_core.store.database import StoreError
-from woz_web.access import Access
+from woz_core.store.backends import StoreError
+from woz_web.access.guard import Guard
+from woz_web.access.identity import Access
 from woz_web.pages import staff, subjects
 from woz_web.sessions.lab import Lab
 
+log = logging.getLogger(__name__)
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; "
+    "base-uri 'none'"
+)
 _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -18,6 +27,10 @@ _HEADERS = {
 
 
 def create_app(lab: Lab, access: Access) -> Flask:
+    class Cookies(SecureCookieSessionInterface):
+        def get_cookie_secure(self, app: Flask) -> bool:
+            return access.is_https()
+
     app = Flask("woz_web")
     app.config.update(
         SECRET_KEY=access.keys.signing,
@@ -26,28 +39,38 @@ def create_app(lab: Lab, access: Access) -> Flask:
         SESSION_COOKIE_SAMESITE="Lax",
         MAX_CONTENT_LENGTH=10_000,
     )
+    app.session_interface = Cookies()
     app.jinja_env.globals["study"] = lab.edition.file
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.before_request(Guard(access).check)
+    app.after_request(_protect)
+    app.register_error_handler(Exception, _explain)
     subjects.add_routes(app, lab, access)
     staff.add_routes(app, lab, access)
 
-    @app.after_request
-    def protect(response: Response) -> Response:
-        platform = g.get("platform", "")
-        response.headers["Content-Security-Policy"] = (
-            "default-src 'self'; img-src 'self' data:; base-uri 'none'; "
-            f"form-action 'self' {platform}; frame-ancestors 'self' {platform}"
-        )
-        response.headers.update(_HEADERS)
-        return response
-
-    @app.errorhandler(HTTPException)
-    def explain(error: HTTPException) -> ResponseReturnValue:
-        return render_template("problem.html", status=error.code), error.code or 500
-
-    @app.errorhandler(StoreError)
-    def apologise(error: StoreError) -> ResponseReturnValue:
-        lab.on_trouble(error)
-        return render_template("problem.html", status=503), 503
+    @app.get("/health")
+    def health() -> ResponseReturnValue:
+        return "", 503 if lab.trouble else 204
 
     return app
+
+
+def _protect(response: Response) -> Response:
+    platform = g.get("platform", "")
+    framers = platform or "'none'"
+    response.headers["Content-Security-Policy"] = (
+        f"{_POLICY}; form-action 'self' {platform}; frame-ancestors {framers}"
+    )
+    response.headers.update(_HEADERS)
+    return response
+
+
+def _explain(error: Exception) -> ResponseReturnValue:
+    if isinstance(error, HTTPException):
+        status = error.code or 500
+    elif isinstance(error, StoreError):
+        status = 503
+    else:  # Flask's own message would hold the path, and so a subject's link
+        status = 500
+        log.error("Could not show the page '%s'", request.endpoint, exc_info=error)
+    return render_template("problem.html", status=status), status

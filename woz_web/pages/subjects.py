@@ -7,7 +7,8 @@ from flask.typing import ResponseReturnValue
 from werkzeug.wrappers import Response
 
 from woz_core.limits import MAX_MESSAGE
-from woz_web.access import Access
+from woz_web.access.identity import Access
+from woz_web.access.quotas import ARRIVALS, Quota
 from woz_web.sessions import recruitment
 from woz_web.sessions.lab import Lab
 from woz_web.sessions.session import LiveSession
@@ -17,38 +18,49 @@ REMEMBERED = 30 * 24 * 3600  # seconds for which a browser can resume by the sha
 
 def add_routes(app: Flask, lab: Lab, access: Access) -> None:
     settings, cookie = lab.edition.file.recruitment, access.keys.sign("visit")[:8]
+    arrivals = Quota(ARRIVALS)
 
     def enter(session: LiveSession) -> Response:
         token = access.keys.token(session.record.id)
         response = redirect(url_for("chat", token=token), 303)
         response.set_cookie(
-            cookie, token, REMEMBERED, path=request.path, httponly=True, samesite="Lax"
+            cookie,
+            token,
+            REMEMBERED,
+            path=request.path,
+            secure=access.is_https(),
+            httponly=True,
+            samesite="Lax",
         )
         return response
 
     @app.route("/join/<code>", methods=["GET", "POST"])
     def join(code: str) -> ResponseReturnValue:
         """Only the button starts a session, so a preview starts none."""
-        invitation = access.invitation(code) or abort(404)
+        invitation = g.invitation
         g.platform = recruitment.platform_origins(settings)
         recruit: str | None = ""
         if invitation.person:
             recruit = urlencode({"link": invitation.person})
         elif invitation.source == "live":
             recruit = recruitment.arrival(settings, request.args)
-        if (known := lab.returning(recruit)) and not known.turned_away:
+        if (known := lab.ledger.returning(recruit)) and not known.turned_away:
             return enter(known)
         if request.method == "POST" and recruit is not None:
+            if not arrivals.spend(request.remote_addr):
+                abort(429)
             return enter(lab.admit(invitation.source, recruit or None))
         # A lab's computer serves one subject after another, so resuming is offered, not forced.
-        token = request.cookies.get(cookie)
-        earlier = token if recruit == "" and access.subject(token) else None
-        if known:
-            earlier = access.keys.token(known.record.id)
-        return render_template("welcome.html", preview=recruit is None, earlier=earlier)
+        earlier = known or (access.subject(request.cookies.get(cookie)) if recruit == "" else None)
+        return render_template(
+            "welcome.html",
+            preview=recruit is None,
+            earlier=earlier and access.keys.token(earlier.record.id),
+            unfinished=earlier and not earlier.replay.exit,
+        )
 
     @app.get("/chat/<token>")
     def chat(token: str) -> ResponseReturnValue:
-        study = (access.subject(token) or abort(404)).file
+        study = g.visit.file
         g.platform = recruitment.platform_origins(study.recruitment)
         return render_template("chat.html", study=study, token=token, longest=MAX_MESSAGE)

@@ -32,7 +32,9 @@ def due(
         if stage == "talking" and idle >= PARTNER_PAUSE:
             return partial(_partner_speaks, session, seed)
     untouched = 0 if session.unanswered else idle  # waiting for a reply is not idling
-    away = max(0 if presence.pages else now - presence.left_at, untouched / IDLE_FACTOR)
+    away = max(
+        0 if presence.is_there else now - max(presence.left_at, opened), untouched / IDLE_FACTOR
+    )
     if stage in ("talking", "rating", "closing") and away >= limits.away_minutes * MINUTE:
         return partial(steps.leave, session, "left_early", "timeout")
     return None

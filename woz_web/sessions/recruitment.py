@@ -37,10 +37,6 @@ def arrival(settings: Recruitment, query: Mapping[str, str]) -> str | None:
     return urlencode({name: query[name][:200] for name in names if query.get(name)})
 
 
-def person(recruit: str | None) -> str | None:
-    return parse_qsl(recruit)[0][1] if recruit else None
-
-
 def code(settings: Recruitment, reason: Exit, sign: Callable[[str], str]) -> str:
     """One that the study leaves out is made from its secret, so that it cannot be guessed."""
     return str(getattr(settings.codes, reason) or sign(f"code {reason}")[:8].upper())

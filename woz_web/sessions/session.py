@@ -1,8 +1,11 @@
 """One subject's visit. Its stage follows from its log, so a restart resumes it where it was."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from woz_core.acts import USER_ACTS, Act, parse_acts, resolve_this
 from woz_core.corpus.records import Recognition, Turn
@@ -28,7 +31,14 @@ Stage = Literal[
     "done",
 ]
 _NO_CONDITION = Condition()
-_BACKSTAGE = (events.Labelled, events.Assigned, events.Taken, events.Held, events.MarkedPilot)
+_BACKSTAGE = (
+    events.Arrived,
+    events.Labelled,
+    events.Assigned,
+    events.Taken,
+    events.Held,
+    events.MarkedPilot,
+)
 
 
 class Line(NamedTuple):
@@ -43,24 +53,27 @@ class Line(NamedTuple):
 class Presence:
     """What the subject's open pages tell. None of it is stored."""
 
-    pages: int = 0
+    pages: int = 0  # at this server
+    elsewhere: bool = False
     left_at: int = field(default_factory=now)
     typing: bool = False
     seen: int = 0  # the last event that a page has shown
 
+    @property
+    def is_there(self) -> bool:
+        return self.pages > 0 or self.elsewhere
+
 
 class LiveSession:
-    def __init__(
-        self, record: Session, number: int, edition: Edition, log: Iterable[Event] = ()
-    ) -> None:
+    def __init__(self, record: Session, number: int, edition: Edition) -> None:
         self.record, self.number, self.edition, self.file = record, number, edition, edition.file
         self.presence = Presence(pages=int(record.source == "rehearsal"))
         self.seq = self.shown = 0  # the last event, and the last that the subject's page reflects
         self.since = record.at  # when that one happened
-        self.forget()
-        self.apply(log)
+        self.recruit = record.recruit  # outlasts a withdrawal, for the page that pays them
+        self._forget()
 
-    def forget(self) -> None:
+    def _forget(self) -> None:
         self.stage: Stage = "waiting" if self.record.source == "rehearsal" else "consent"
         self.replay = Replay(self.record)
         self.lines: list[Line] = []  # of the current dialogue
@@ -105,8 +118,17 @@ class LiveSession:
     def unanswered(self) -> bool:
         return self.stage == "talking" and self.turns[-1].user is not None
 
-    def apply(self, log: Iterable[Event]) -> None:
-        """Take in events that have been stored."""
+    @property
+    def in_a_row(self) -> int:
+        """How many messages the subject has sent since they last saw one."""
+        return sum(1 for _ in takewhile(lambda line: line.speaker == "user", reversed(self.lines)))
+
+    def apply(self, log: Sequence[Event]) -> None:
+        """Take in events that have been stored. All that came before a withdrawal is gone."""
+        if any(isinstance(event.body, events.Withdrew) for event in log):
+            if not self.record.is_receipt:
+                self.record = replace(self.record, recruit=None)
+            self._forget()
         for event in log:
             self.replay.apply(event)
             self.seq, body = event.seq, event.body

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from woz_core.corpus.records import Answer
 from woz_core.errors import WozlabError
-from woz_core.limits import MAX_SESSION_EVENTS
+from woz_core.limits import MAX_IN_A_ROW, MAX_SESSION_EVENTS
 from woz_core.store import events
 from woz_core.store.events import AnyBody
 from woz_core.study import questions
@@ -23,11 +23,15 @@ def decide(
     stage = session.stage if command.dialogue == session.dialogue else None
     match command, stage:
         # A message may cross the goodbye on its way. It still belongs to that dialogue.
-        case commands.Say(text=text), "talking" | "rating" if session.seq < MAX_SESSION_EVENTS:
+        case commands.Say(text=text), "talking" | "rating":
+            if session.seq >= MAX_SESSION_EVENTS or session.in_a_row >= MAX_IN_A_ROW:
+                raise WozlabError(session.file.words["unreadable"])
             return steps.subject_speaks(session, text, seed)
         case commands.Finish(), "talking" if session.has_spoken:
             return steps.end_dialogue(session, "subject")
-        case commands.RateTurn(line=line, answer=answer), _ if line == line_to_rate(session):
+        case commands.RateTurn(line=line, answer=answer), "talking" if line == line_to_rate(
+            session
+        ):
             assert session.file.turn_rating
             _check(session, [session.file.turn_rating], {session.file.turn_rating.id: answer})
             return [events.TurnRated(answer)]
@@ -71,7 +75,7 @@ def _submitted(session: LiveSession, page: Submit, seed: int, full: bool) -> lis
         case "consent", _ if full:
             return steps.leave(session, "no_wizard")
         case "debrief", "no":
-            return [events.Exited(session.replay.exit or "completed"), events.Withdrew()]
+            return [events.Withdrew()]
         case "consent" | "instructions" | "opening" | "debrief" as stage, _:
             return [events.Passed(stage, answers, failed)]
         case "closing", _:

@@ -79,7 +79,7 @@ def _page(session: LiveSession, sign: Callable[[str], str]) -> View | None:
         page["confirm"] = words["withdraw_confirm"]
     elif reason := session.replay.exit:
         code = recruitment.code(file.recruitment, reason, sign)
-        payment = recruitment.payment(file.recruitment, session.record.recruit, code)
+        payment = recruitment.payment(file.recruitment, session.recruit, code)
         page["text"] = " ".join(
             [words[f"exit_{reason}"], *[words["withdrawn"]] * session.withdrawn]
         )
@@ -109,6 +109,7 @@ def for_wizard(session: LiveSession, after: int) -> View:
             for line in _lines_after(session, after)
         ],
         "session": session.record.id,
+        "entry": in_queue(session),
         "wizard": session.wizard,
         "condition": dialogue.condition if dialogue else None,
         "freeText": session.free_text,
@@ -123,6 +124,13 @@ def for_wizard(session: LiveSession, after: int) -> View:
     }
 
 
+def listing(session: LiveSession) -> object:
+    """What every console needs to know of a session, or None if no wizard has to do with it."""
+    if session.stage not in ("waiting", "talking", "rating", "closing"):
+        return None
+    return session.stage, session.wizard, session.presence.is_there, session.replay.source
+
+
 def in_queue(session: LiveSession) -> View:
     calling = session.stage == "waiting" or (session.unanswered and not session.held)
     user = session.turns[-1].user if session.unanswered else None
@@ -132,7 +140,7 @@ def in_queue(session: LiveSession) -> View:
         "source": session.replay.source,
         "stage": session.stage,
         "wizard": session.wizard,
-        "present": session.presence.pages > 0,
+        "present": session.presence.is_there,
         "typing": session.presence.typing,
         "seen": session.presence.seen,
         "waited": now() - (user.at if user else session.since) if calling else None,

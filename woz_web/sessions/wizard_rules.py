@@ -36,12 +36,14 @@ def decide(session: LiveSession, command: commands.WizardCommand, staff: Staff) 
             return [_labelled(session, label)]
         case commands.Reply() as reply, "talking":
             return _replied(session, reply, staff.wizard)
-        case commands.Remark(what="note" | "mistake" as what, text=text), _ if session.dialogue:
-            return [events.Noted(what, text)]
+        case commands.Remark(what="note" | "mistake" as what, text=text), stage if (
+            0 < command.dialogue <= session.dialogue
+        ):
+            return [events.Noted(what, text, None if stage else command.dialogue)]
         case commands.Remark(what="stall"), "talking":
             return [events.Noted("stall", session.edition.study.generator.stall())]
-        case commands.Remark(what="undo"), _:
-            if not session.held:
+        case commands.Remark(what="undo"), stage:
+            if not (stage and session.held):
                 raise WozlabError("Too late to undo: the subject has that reply.")
             return [events.Noted("undo", session.held[-1].reply.text)]
     raise WozlabError("That dialogue had already ended.")

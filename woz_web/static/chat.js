@@ -1,4 +1,5 @@
 import { byId, isComposing, notify, onSubmit, typed } from "./dom.js";
+import { Drafts } from "./drafts.js";
 import { answers, field } from "./form.js";
 import { Outbox } from "./outbox.js";
 import { showPage } from "./page.js";
@@ -19,6 +20,7 @@ import { scrollToEnd, Transcript } from "./transcript.js";
 const { token = "", offline = "", refused = "", progress = "" } = byId("chat").dataset;
 const message = typed("message", HTMLInputElement);
 const judge = typed("judge", HTMLFormElement);
+const drafts = new Drafts(token.split("-")[0]);
 const transcript = new Transcript();
 /** @type {View | undefined} */
 let view;
@@ -42,7 +44,10 @@ const socket = new Socket(
 
 const outbox = new Outbox(token, socket, (command, error) => {
   notify(error ?? "");
-  if (error && command.text && command.dialogue === view?.dialogue) message.value ||= command.text;
+  if (error && command.text && command.dialogue === view?.dialogue) {
+    write(message.value || command.text);
+  }
+  if (!error && "stage" in command) drafts.discard(`${command.stage} ${command.dialogue}`);
   render();
 });
 
@@ -58,15 +63,21 @@ function receive(update) {
   if (outcome === "gap") sync();
   if (outcome !== "applied") return;
   view = update;
-  if (before && before.dialogue !== view.dialogue) message.value = "";
+  if (before?.dialogue !== view.dialogue) {
+    message.value = "";
+    drafts.keep(byId("composer"), `message ${view.dialogue}`);
+  }
   if (view.judge?.line !== before?.judge?.line) {
     judge.replaceChildren(view.judge ? field(view.judge.question, 0, 0, "compact") : "");
+    drafts.keep(judge, `judge ${view.judge?.line}`);
   }
   render();
   const { stage, dialogue, page } = view;
   const moved = before?.stage !== stage || before.dialogue !== dialogue;
   if (page && moved) {
     showPage(page, (choice, answers) => send({ kind: "submit", stage, choice, answers }));
+    drafts.keep(byId("page"), `${stage} ${dialogue}`);
+    if (!view.mayLeave && stage !== "consent") drafts.discard();
     if (stage === "rating") transcript.revealLast();
     else byId("scroller").scrollTop = 0;
   } else if (!page && (moved || lines !== transcript.lines.length)) {
@@ -102,6 +113,12 @@ function render() {
   for (const button of byId("page").querySelectorAll("button")) button.disabled = submitting;
 }
 
+/** @param {string} text */
+function write(text) {
+  message.value = text;
+  drafts.save(byId("composer"), message);
+}
+
 /** Tell the server what is on screen, and whether a message is being typed, when that changes. */
 function report() {
   const now = { typing: message.value !== "", seen: transcript.seq };
@@ -126,7 +143,7 @@ onSubmit("composer", () => {
   if (!message.value.trim() || (view?.judge && !judge.reportValidity())) return;
   sendJudgement();
   send({ kind: "say", text: message.value });
-  message.value = "";
+  write("");
   message.focus();
   scrollToEnd();
   report();

@@ -1,3 +1,5 @@
+import { Shelf } from "./storage.js";
+
 /**
  * Keeps each command, in the browser's storage too, until the server has stored it.
  * Commands go one at a time, so they arrive in order; their ids make a resend harmless.
@@ -5,14 +7,12 @@
 
 /** @typedef {{id: string, kind: string, dialogue: number, text?: string, session?: string}} Command */
 
-const RETRY_AFTER = 1000;
-
 export class Outbox {
   /** @type {Command[]} */
   pending = [];
   #flushing = Promise.resolve();
   #lastTime = 0;
-  #prefix;
+  #shelf;
   #socket;
   #settled;
 
@@ -22,13 +22,11 @@ export class Outbox {
    * @param {(command: Command, error?: string) => void} settled
    */
   constructor(name, socket, settled) {
-    this.#prefix = `outbox ${name} `;
+    this.#shelf = new Shelf(`outbox ${name}`);
     this.#socket = socket;
     this.#settled = settled;
-    stored((storage) => {
-      const keys = Object.keys(storage).filter((key) => key.startsWith(this.#prefix));
-      this.pending = keys.sort().map((key) => JSON.parse(storage[key]));
-    });
+    this.pending = this.#shelf.keys().flatMap((id) => this.#shelf.get(id) ?? []);
+    this.#lastTime = Number.parseInt(this.pending.at(-1)?.id ?? "0", 10); // clocks get set back
   }
 
   /** @param {Omit<Command, "id"> & Record<string, unknown>} fields */
@@ -38,7 +36,7 @@ export class Outbox {
     const random = crypto.getRandomValues(new Uint32Array(2)).join("-");
     const command = { ...fields, id: `${this.#lastTime}-${random}` };
     this.pending.push(command);
-    stored((storage) => storage.setItem(this.#prefix + command.id, JSON.stringify(command)));
+    this.#shelf.set(command.id, command);
     return this.flush();
   }
 
@@ -52,22 +50,11 @@ export class Outbox {
     while (this.pending.length && this.#socket.connected) {
       const command = this.pending[0];
       const answer = await this.#socket.ask("send", command);
-      if (answer?.error || answer?.stored) {
+      if (answer) {
         this.pending.shift();
-        stored((storage) => storage.removeItem(this.#prefix + command.id));
+        this.#shelf.remove(command.id);
         this.#settled(command, answer.error);
-      } else {
-        await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER));
       }
     }
-  }
-}
-
-/** @param {(storage: Storage) => void} use */
-function stored(use) {
-  try {
-    use(localStorage);
-  } catch {
-    // The browser blocks storage. Commands still wait in memory for as long as the page is open.
   }
 }

@@ -4,6 +4,7 @@
  */
 
 const ANSWER_WITHIN = 15000;
+const RETRY_AFTER = 1000;
 const PACKET = /^4(\d)(?:\/[^,]*,)?(\d*)(.*)$/s;
 const [CONNECT, DISCONNECT, EVENT, ACK, REFUSED] = "01234";
 
@@ -24,6 +25,9 @@ export class Socket {
   #lastId = 0;
   #failures = 0;
   #patience = ANSWER_WITHIN;
+  #pingInterval = 0;
+  #heard = 0;
+  #refused = false;
   #timer = 0;
   #prefix;
   #auth;
@@ -39,20 +43,36 @@ export class Socket {
     this.#auth = auth;
     this.#listener = listener;
     this.#open();
+    for (const event of ["online", "visibilitychange", "resume"]) {
+      addEventListener(event, () => this.#wake(), { capture: true });
+    }
   }
 
   /**
-   * Resolves to the server's ack, or to null if there was none.
+   * Resolves to the server's answer, or to null if the connection is lost first.
    * @param {string} name
    * @param {unknown} data
    * @returns {Promise<any>}
    */
-  ask(name, data) {
-    if (!this.connected) return Promise.resolve(null);
-    const id = ++this.#lastId;
-    this.#wire?.send(`4${EVENT}${this.#prefix}${id}${JSON.stringify([name, data])}`);
-    setTimeout(() => this.#waiting.has(id) && this.#drop(), ANSWER_WITHIN);
-    return new Promise((resolve) => this.#waiting.set(id, resolve));
+  async ask(name, data) {
+    for (const wire = this.#wire; this.connected && this.#wire === wire; ) {
+      const id = ++this.#lastId;
+      wire?.send(`4${EVENT}${this.#prefix}${id}${JSON.stringify([name, data])}`);
+      setTimeout(() => this.#waiting.has(id) && this.#drop(), ANSWER_WITHIN);
+      const answer = await new Promise((resolve) => this.#waiting.set(id, resolve));
+      if (answer && !answer.retry) return answer;
+      if (this.connected) await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER));
+    }
+    return null;
+  }
+
+  /** After a sleep, timers are late and the connection may be dead without knowing it. */
+  #wake() {
+    if (this.#refused || document.hidden) return;
+    const quiet = Date.now() - this.#heard > this.#pingInterval + RETRY_AFTER;
+    if (this.connected ? !quiet : this.#wire?.readyState === WebSocket.CONNECTING) return;
+    this.#drop();
+    this.#open();
   }
 
   #open() {
@@ -65,8 +85,10 @@ export class Socket {
 
   /** @param {string} frame */
   #receive(frame) {
+    this.#heard = Date.now();
     if (frame[0] === "0") {
       const { pingInterval, pingTimeout } = JSON.parse(frame.slice(1));
+      this.#pingInterval = pingInterval;
       this.#patience = pingInterval + pingTimeout;
       this.#wire?.send(`4${CONNECT}${this.#prefix}${JSON.stringify(this.#auth)}`);
     }
@@ -84,9 +106,10 @@ export class Socket {
     } else if (type === ACK) {
       this.#waiting.get(Number(id))?.(JSON.parse(body)[0] ?? null);
       this.#waiting.delete(Number(id));
-    } else if (type === DISCONNECT) {
+    } else if (type === DISCONNECT || (type === REFUSED && JSON.parse(body).message === "retry")) {
       this.#drop();
     } else if (type === REFUSED) {
+      this.#refused = true;
       this.#close();
       this.#listener.refused();
     }

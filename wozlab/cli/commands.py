@@ -60,12 +60,61 @@ def serve(
     folder: Dir,
     host: Annotated[str, Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
     port: Port = None,
+    url: Annotated[str | None, Option(help="The address of a proxy in front of it.")] = None,
+    database: Annotated[
+        str | None,
+        Option(metavar="URL", help="Move the study to this PostgreSQL database."),
+    ] = None,
+    redis: Annotated[str | None, Option(metavar="URL", help="Speeds up several servers.")] = None,
     seed: Annotated[int | None, Option(help="Makes task cards and noise repeatable.")] = None,
     as_json: Json = False,
 ) -> None:
     """Run live sessions between subjects and a wizard."""
     with explaining_compilation():
-        wozlab.serve(folder, host, port, seed=seed, ready=lambda at: show.links(at).print(as_json))
+        wozlab.serve(
+            folder,
+            host,
+            port,
+            url=url,
+            database=database,
+            redis=redis,
+            seed=seed,
+            ready=lambda at: show.links(at).print(as_json),
+        )
+
+
+@app.command(epilog="Example: wozlab backup my-study --out /media/stick/monday")
+def backup(
+    folder: Dir,
+    out: Annotated[Path | None, Option(help="A new folder. Default: one in DIR/backups.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Copy the whole study, also while it is served."""
+    with working("Backing up"):
+        result = wozlab.backup(folder, out)
+    show.backed_up(result).print(as_json)
+
+
+@app.command(epilog="Example: wozlab revoke my-study wizard")
+def revoke(
+    folder: Dir,
+    whose: Annotated[str, Argument(metavar="WHOSE", help="wizard, researcher or subjects.")],
+    as_json: Json = False,
+) -> None:
+    """End a key, sign out whoever used it, and make a new one."""
+    show.revoked(whose, wozlab.revoke(folder, whose)).print(as_json)
+
+
+@app.command(epilog="Example: wozlab withdraw my-study subject-3fa1c07b92de")
+def withdraw(
+    folder: Dir,
+    subject: Annotated[str, Argument(metavar="SUBJECT", help="A pseudonym or a recruitment id.")],
+    as_json: Json = False,
+) -> None:
+    """Erase one subject for good."""
+    with working("Erasing"):
+        result = wozlab.withdraw(folder, subject)
+    show.withdrawn(result).print(as_json)
 
 
 @app.command(

@@ -14,10 +14,12 @@ if TYPE_CHECKING:
     from simulator.assembly import Setup
     from simulator.model import FitSummary
     from woz_core.corpus.records import Dialogue
+    from woz_core.corpus.withdrawal import Withdrawn
     from woz_web.server import Links
     from wozlab.api.corpora import Exported, Imported
     from wozlab.api.demonstration import Demonstrated
     from wozlab.api.policies import Evaluation, Learned
+    from wozlab.api.safekeeping import BackedUp
     from wozlab.api.studies import Checked
 
 SHOWN_VALUES = 8
@@ -73,7 +75,34 @@ def links(at: Links) -> Output:
         f"  Subjects:             {at.subject}",
         f"  Pilot subjects:       {at.pilot}",
     ]
+    if not at.subject.startswith(("https:", "http://127.", "http://localhost:", "http://[::1]")):
+        lines.append("This is plain HTTP, which others on the network can read. Over the internet,")
+        lines.append("put an HTTPS proxy in front, and name it with --url.")
     return Output(lines, {f"{role}_url": url for role, url in at._asdict().items()})
+
+
+def backed_up(result: BackedUp) -> Output:
+    lines = [
+        f"Copied the study, with {_count(result.sessions, 'session')}, to {result.path}.",
+        "It holds subjects' data and the keys. To go back to it, use that folder as the study.",
+    ]
+    return Output(lines, asdict(result))
+
+
+def revoked(whose: str, key: str) -> Output:
+    line = f"Everyone who used the old key is signed out. The {whose}'s new key is {key}"
+    if whose == "subjects":
+        line = "The old links have ended, but subjects who have begun can go on."
+    return Output([line, "The dashboard and `wozlab serve` show the new links."], {"key": key})
+
+
+def withdrawn(result: Withdrawn) -> Output:
+    lines = [f"Erased {', '.join(result.subjects)}: {_count(result.dialogues, 'dialogue')}."]
+    if result.earlier:
+        lines.append("These were made before, and may hold their words. Delete or remake them:")
+    return Output(
+        [*lines, *(f"  {path}" for path in result.earlier), *result.notes], asdict(result)
+    )
 
 
 def imported(result: Imported) -> Output:

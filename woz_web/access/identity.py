@@ -1,17 +1,22 @@
-"""Who may do what: every route and socket asks here."""
+"""Telling who is asking, from their link or their cookie."""
 
 import secrets
-from typing import Literal, NamedTuple
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
 
+from flask import request
 from flask import session as cookie
 
 from woz_core.corpus.records import Source
+from woz_core.store.backends import StoreError
+from woz_core.store.log import Transaction
 from woz_core.study.table import tidy
-from woz_web.keys import Keys, same
+from woz_web.access.keys import Keys, revoke, same
+from woz_web.access.rules import Staff
 from woz_web.sessions.lab import Lab
 from woz_web.sessions.session import LiveSession
-
-Role = Literal["wizard", "researcher"]
+from woz_web.threads import InTurns, off_loop, read
 
 
 class Invitation(NamedTuple):
@@ -20,9 +25,28 @@ class Invitation(NamedTuple):
 
 
 class Access:
-    def __init__(self, keys: Keys, lab: Lab) -> None:
-        self.keys, self._lab = keys, lab
+    def __init__(self, keys: Keys, lab: Lab, address: str | None = None) -> None:
+        """`address` is that of a proxy in front."""
+        self.address, self._first_keys, self._lab = address, keys, lab
+        self.keys = keys.in_force(read(lab.store, Transaction.facts))
+        self.on_revoked: Callable[[], None] = lambda: None
         self._personal = lab.edition.file.recruitment.personal_links
+        self._reread = InTurns(self._read_keys)
+
+    def refresh(self) -> None:
+        """Learn of revocations. None can be made while the database is out of reach."""
+        with suppress(StoreError):
+            self._reread()
+
+    def revoke(self, whose: str) -> None:
+        off_loop(lambda: revoke(self._lab.store, self._first_keys, whose))
+        self.refresh()
+
+    def is_https(self) -> bool:
+        return request.is_secure or (self.address or "").startswith("https:")
+
+    def link(self, path: str) -> str:
+        return (self.address or request.host_url.rstrip("/")) + path
 
     @property
     def pilot_code(self) -> str:
@@ -46,9 +70,9 @@ class Access:
 
     def subject(self, token: object) -> LiveSession | None:
         name = self.keys.session(token) if isinstance(token, str) else None
-        return self._lab.sessions.get(name or "")
+        return self._lab.find(name) if name else None
 
-    def sign_in(self, role: Role, key: str, name: str = "") -> bool:
+    def sign_in(self, role: Staff, key: str, name: str = "") -> bool:
         if granted := same(key.strip(), getattr(self.keys, role)):
             cookie[role] = self._pass(role)
             cookie["name"] = (
@@ -56,7 +80,7 @@ class Access:
             )
         return granted
 
-    def is_signed_in(self, role: Role) -> bool:
+    def is_signed_in(self, role: Staff) -> bool:
         return same(cookie.get(role, ""), self._pass(role))
 
     def wizard(self) -> str | None:
@@ -64,13 +88,21 @@ class Access:
 
     @property
     def form_token(self) -> str:
-        """Goes in the dashboard's forms, where another site cannot read it."""
-        return self.keys.sign(f"form {self.keys.researcher}")
+        """Goes in the staff's forms, where another site cannot read it."""
+        return self.keys.sign(f"form {cookie.get('wizard')} {cookie.get('researcher')}")
 
     def may_change(self, token: str) -> bool:
         return same(token, self.form_token)
 
-    def _pass(self, role: Role) -> str:
+    def _read_keys(self) -> None:
+        before, self.keys = (
+            self.keys,
+            self._first_keys.in_force(read(self._lab.store, Transaction.facts)),
+        )
+        if self.keys != before:
+            self.on_revoked()
+
+    def _pass(self, role: Staff) -> str:
         """Changing a key signs out everyone who used it."""
         return self.keys.sign(f"{role} {getattr(self.keys, role)}")
 

@@ -1,0 +1,1 @@
+"""Subjects and wizards who write to each other through a real server, with faults if asked."""

@@ -1,0 +1,187 @@
+"""All that differs between SQLite and PostgreSQL: connecting, locking and erasing for good.
+
+On both, a writer holds the one write lock until it commits, and a commit is on disk.
+"""
+
+import sqlite3
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+
+import sqlalchemy as sa
+from filelock import FileLock
+
+from woz_core.errors import WozlabError
+
+Location = Path | str  # an SQLite file, or a PostgreSQL URL
+
+
+class StoreError(WozlabError):
+    """The database could not be read or written."""
+
+
+class Backend(ABC):
+    name: str  # for messages, so it holds no password
+    remedy: str
+    engine: sa.Engine
+
+    @abstractmethod
+    def reading(self) -> AbstractContextManager[sa.Connection]:
+        """One consistent snapshot, which waits for no writer."""
+
+    @abstractmethod
+    def writing(self) -> AbstractContextManager[sa.Connection]: ...
+
+    @abstractmethod
+    def scrub(self) -> bool:
+        """Remove deleted rows from the files. False while a reader still needs them."""
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (sa.exc.DBAPIError, OSError) as error:
+            # Further lines may quote a row.
+            cause = str(getattr(error, "orig", error)).partition("\n")[0].rstrip(".")
+            raise StoreError(f"{self.name}: {cause}. {self.remedy}") from None
+
+
+class SQLite(Backend):
+    remedy = "Check the disk's space and the folder's permissions, or go back to a backup."
+
+    def __init__(self, path: Path) -> None:
+        self.name, self._path = str(path), path
+        with self._explaining():
+            if not path.exists():
+                path.touch(0o600)  # SQLite gives the journal the same permissions
+            self._inode = path.stat().st_ino
+        # SQLite before 3.51.3 can corrupt a WAL if one connection checkpoints while another
+        # writes. Checkpoints run after SQLite's own write lock is released, so hold a wider one.
+        self._lock = FileLock(f"{path}.lock")
+        url = sa.URL.create("sqlite", database=str(path))
+        self.engine = sa.create_engine(url, hide_parameters=True, max_overflow=-1)
+        sa.event.listen(self.engine, "connect", self._configure)
+
+    @contextmanager
+    def reading(self) -> Iterator[sa.Connection]:
+        with self._explaining(), self.engine.begin() as connection:
+            connection.exec_driver_sql("BEGIN")
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        with self._locked() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def scrub(self) -> bool:
+        with self._locked() as connection:
+            connection.exec_driver_sql("PRAGMA busy_timeout=50")  # other writers are waiting
+            try:
+                return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+            finally:
+                connection.exec_driver_sql("PRAGMA busy_timeout=30000")
+
+    @contextmanager
+    def _locked(self) -> Iterator[sa.Connection]:
+        with self._explaining():
+            self._require_in_place()  # or locking would make the folder anew
+            with self._lock.acquire(poll_interval=0.002), self.engine.begin() as connection:
+                self._require_in_place()
+                yield connection
+
+    def _require_in_place(self) -> None:
+        """SQLite would go on writing to a deleted file, and report success."""
+        with suppress(FileNotFoundError):
+            if self._path.stat().st_ino == self._inode:
+                return
+        raise StoreError(f"{self.name} was moved or replaced while in use. Put it back.")
+
+    @staticmethod
+    def _configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.isolation_level = None  # transactions are begun explicitly, schema changes too
+        for pragma in (
+            "busy_timeout=30000",
+            "journal_mode=WAL",
+            "synchronous=FULL",
+            "fullfsync=ON",  # on macOS, a plain sync stops at the drive's cache
+            "foreign_keys=ON",
+            "secure_delete=ON",
+        ):
+            connection.execute(f"PRAGMA {pragma}")
+
+
+class PostgreSQL(Backend):
+    remedy = "Check that PostgreSQL is running, that it has space, and that the URL is right."
+    # A writer that freezes or is cut off loses the lock, so that the others can go on.
+    _LOCK = """
+        SELECT set_config('idle_in_transaction_session_timeout', '10s', true),
+            CASE WHEN current_setting('synchronous_commit') = 'off'
+                THEN set_config('synchronous_commit', 'on', true) END,
+            pg_advisory_xact_lock(hashtext('wozlab'))
+    """
+
+    def __init__(self, address: str) -> None:
+        url = postgresql_url(address)
+        self.name = url.set(query={}).render_as_string(hide_password=True)
+        patience = {"connect_timeout": "5", "tcp_user_timeout": "15000", "keepalives_idle": "10"}
+        url = url.set(drivername="postgresql+psycopg", query=patience | dict(url.query))
+        try:
+            self.engine = sa.create_engine(
+                url, hide_parameters=True, isolation_level="READ COMMITTED", max_overflow=-1
+            )
+        except ImportError:
+            raise missing_extra("PostgreSQL") from None
+        with self.reading() as connection:
+            encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+        if encoding != "UTF8":
+            self.engine.dispose()
+            raise StoreError(
+                f"{self.name}: its encoding is not UTF8, so some text could not be stored. "
+                "Make a database with `createdb --encoding UTF8 --template template0`."
+            )
+
+    @contextmanager
+    def reading(self) -> Iterator[sa.Connection]:
+        with self._explaining(), self.engine.begin() as connection:
+            connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        with self.unlocked() as connection:
+            connection.exec_driver_sql(self._LOCK)
+            yield connection
+
+    @contextmanager
+    def unlocked(self) -> Iterator[sa.Connection]:
+        with self._explaining(), self.engine.begin() as connection:
+            yield connection
+
+    def scrub(self) -> bool:
+        """Dead rows are the database server's to clear away, and out of our reach."""
+        return True
+
+
+def missing_extra(what: str) -> WozlabError:
+    return WozlabError(f'{what} needs the cluster extra. In a clone: pip install ".[cluster]"')
+
+
+def postgresql_url(address: str) -> sa.URL:
+    try:
+        url = sa.make_url(address)
+    except (sa.exc.ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
+        raise WozlabError(
+            "The database's URL must look like postgresql://user:password@host/name. "
+            "With none, a study uses SQLite in its own folder."
+        )
+    if "@" in (url.host or ""):  # the rest of the password would show in messages
+        raise WozlabError("In the database's URL, write an @ in the password as %40.")
+    return url
+
+
+def connect(location: Location) -> Backend:
+    return SQLite(location) if isinstance(location, Path) else PostgreSQL(location)

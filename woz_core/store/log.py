@@ -1,0 +1,129 @@
+"""Reading and writing the event log, inside one transaction."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count, groupby, islice
+from operator import itemgetter
+from typing import NamedTuple
+
+import msgspec
+import sqlalchemy as sa
+from msgspec.structs import asdict
+
+from woz_core.store import tables
+from woz_core.store.backends import StoreError
+from woz_core.store.events import VISITS, AnyBody, Erasure, Event, Session
+from woz_core.study.folder import StudySource
+
+Entry = Session | Event | Erasure
+SessionLog = tuple[Session, list[Event]]
+BATCH = 5000  # rows prepared at a time
+_decode_body = msgspec.json.Decoder(AnyBody).decode
+_encode = msgspec.json.Encoder().encode
+_sessions, _events, _facts = tables.sessions, tables.events, tables.facts
+_EVENTS = sa.select(*(_events.c[name] for name in Event.__struct_fields__))
+_LAST_POSITION = sa.select(sa.func.max(_events.c.position)).where(_events.c.position.is_not(None))
+_ADD_SESSIONS, _ADD_EVENTS = _sessions.insert(), _events.insert()
+
+
+class News(NamedTuple):
+    """What has been added to visits, up to `position`."""
+
+    position: int
+    logs: list[SessionLog]
+
+
+class Transaction:
+    def __init__(self, connection: sa.Connection) -> None:
+        self.connection = connection
+        self.erased = False
+
+    def logs(self, chosen: sa.ColumnElement[bool] | None = None) -> Iterator[SessionLog]:
+        """Each session with its events in order. `chosen` is a condition on the sessions."""
+        records, query = _sessions.select(), _EVENTS.order_by(_events.c.session, _events.c.seq)
+        if chosen is not None:
+            records = records.where(chosen)
+            query = query.where(_events.c.session.in_(sa.select(_sessions.c.id).where(chosen)))
+        waiting = {row.id: Session(*row) for row in self.connection.execute(records)}
+        for name, log in self._grouped(query.execution_options(yield_per=BATCH)):
+            yield waiting.pop(name), log
+        for session in waiting.values():
+            yield session, []
+
+    def news(self, after: int | None) -> News:
+        """With no position to go on from, all visits."""
+        position, visits = self.position(), _sessions.c.source.in_(VISITS)
+        if after is None:
+            return News(position, list(self.logs(visits)))
+        if position == after:
+            return News(position, [])
+        if position < after:
+            raise StoreError("The database was put back to an earlier state. Restart the server.")
+        recent = _events.c.position > after
+        changed = _sessions.c.id.in_(sa.select(_events.c.session).where(recent))
+        records = self.connection.execute(_sessions.select().where(changed, visits)).all()
+        logs: dict[str, list[Event]] = {}
+        for name, log in self._grouped(_EVENTS.where(recent).order_by(_events.c.position)):
+            logs.setdefault(name, []).extend(log)
+        return News(position, [(Session(*row), logs[row.id]) for row in records])
+
+    def position(self) -> int:
+        return self.connection.scalar(_LAST_POSITION) or 0
+
+    def append(self, entries: Iterable[Entry], after: int | None = None) -> None:
+        """A session or an erasure comes before the events that follow it.
+
+        Given the log's position as `after`, the events are numbered on, and so become news.
+        """
+        entries, positions = iter(entries), None if after is None else count(after + 1)
+        while batch := list(islice(entries, BATCH)):
+            for erasure in (entry for entry in batch if isinstance(entry, Erasure)):
+                self._erase(erasure.session)
+            sessions = [asdict(entry) for entry in batch if isinstance(entry, Session)]
+            events = [
+                asdict(entry)
+                | {"body": _encode(entry.body).decode(), "position": positions and next(positions)}
+                for entry in batch
+                if isinstance(entry, Event)
+            ]
+            for statement, rows in ((_ADD_SESSIONS, sessions), (_ADD_EVENTS, events)):
+                if rows:
+                    self.connection.execute(statement, rows)
+
+    def sessions(self) -> list[Session]:
+        return [Session(*row) for row in self.connection.execute(_sessions.select())]
+
+    def session_ids(self) -> set[str]:
+        return set(self.connection.scalars(sa.select(_sessions.c.id)))
+
+    def keep_version(self, source: StudySource) -> None:
+        """Store the study's text, so that sessions can name the version that they ran under."""
+        versions = tables.study_versions
+        known = sa.select(versions.c.version).where(versions.c.version == source.version)
+        if self.connection.scalar(known) is None:
+            row = {"version": source.version, "study": source.study, "entities": source.table}
+            self.connection.execute(versions.insert(), row)
+
+    def version(self, version: str) -> StudySource:
+        query = tables.study_versions.select().where(tables.study_versions.c.version == version)
+        row = self.connection.execute(query).one()
+        return StudySource(row.study, row.entities)
+
+    def facts(self) -> dict[str, str]:
+        return {row.name: row.value for row in self.connection.execute(_facts.select())}
+
+    def record(self, name: str, value: str) -> None:
+        self.connection.execute(_facts.delete().where(_facts.c.name == name))
+        self.connection.execute(_facts.insert(), {"name": name, "value": value})
+
+    def _erase(self, name: str) -> None:
+        self.erased = True
+        self.connection.execute(_events.delete().where(_events.c.session == name))
+        unlink = _sessions.update().where(_sessions.c.id == name).values(recruit=None)
+        self.connection.execute(unlink)
+
+    def _grouped(self, query: sa.Executable) -> Iterator[tuple[str, list[Event]]]:
+        for name, rows in groupby(self.connection.execute(query), key=itemgetter(0)):
+            yield (
+                name,
+                [Event(name, seq, at, _decode_body(body), m) for _, seq, at, body, m in rows],
+            )

@@ -1,0 +1,36 @@
+"""Who may use each route and each socket event. Whatever has no rule here is refused."""
+
+from typing import Literal
+
+Staff = Literal["wizard", "researcher"]
+# `invited` holds a link to join by, and `subject` the link to that one session.
+Rule = Literal["anyone", "invited", "subject", "staff"] | Staff
+
+SUBJECTS, WIZARDS = "/", "/console"  # the sockets' namespaces
+
+ROUTES: dict[str, Rule] = {
+    "static": "anyone",
+    "health": "anyone",
+    "join": "invited",
+    "chat": "subject",
+    "staff_file": "staff",
+    "sign_out": "staff",
+    "console": "wizard",
+    "dashboard": "researcher",
+    "transcript": "researcher",
+    "revoke": "researcher",
+}
+
+EVENTS: dict[tuple[str, str], Rule] = {
+    (SUBJECTS, "connect"): "subject",
+    (SUBJECTS, "sync"): "subject",
+    (SUBJECTS, "send"): "subject",
+    (SUBJECTS, "status"): "subject",
+    (WIZARDS, "connect"): "wizard",
+    (WIZARDS, "queue"): "wizard",
+    (WIZARDS, "rehearse"): "wizard",
+    (WIZARDS, "sync"): "wizard",
+    (WIZARDS, "desk"): "wizard",
+    (WIZARDS, "interpret"): "wizard",
+    (WIZARDS, "send"): "wizard",
+}

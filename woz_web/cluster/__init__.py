@@ -1,0 +1,1 @@
+"""What several servers on one PostgreSQL database need besides the log."""

@@ -1,0 +1,67 @@
+"""Takes the steps that `clock` says are due."""
+
+from collections.abc import Callable
+
+import gevent
+from gevent.pool import Group
+
+from woz_core.store.backends import StoreError
+from woz_core.store.database import now
+from woz_core.store.events import AnyBody
+from woz_web.sessions import clock
+from woz_web.sessions.lab import Lab
+from woz_web.sessions.session import LiveSession
+
+ASLEEP = 5000  # a gap of this many milliseconds means that the server was not running
+
+
+class Timekeeper:
+    """No subject's time runs out for a spell in which the server could not hear or store."""
+
+    def __init__(self, lab: Lab) -> None:
+        self._lab = lab
+        self._opened = self._looked = now()
+        self._holding: set[LiveSession] = set()
+        self._stepping: set[LiveSession] = set()
+        self._steps = Group()
+        lab.ledger.listeners.append(self._note)
+        for session in lab.sessions.values():
+            self._note(session)
+
+    def release_replies(self) -> None:
+        for session in self._holding:
+            self._look_at(session)
+
+    def end_waits(self) -> None:
+        for session in self._lab.sessions.values():
+            if session.stage != "done":
+                self._look_at(session)
+        self._time()
+
+    def close(self) -> None:
+        self._steps.join()
+
+    def _note(self, session: LiveSession, *_: int) -> None:
+        (self._holding.add if session.held else self._holding.discard)(session)
+
+    def _time(self) -> int:
+        before, self._looked = self._looked, now()
+        if self._lab.trouble or self._looked - before > ASLEEP:
+            self._opened = self._looked
+        return self._looked
+
+    def _due(self, session: LiveSession) -> Callable[[], list[AnyBody]] | None:
+        return clock.due(session, self._time(), self._opened, self._lab.seed)
+
+    def _look_at(self, session: LiveSession) -> None:
+        if session not in self._stepping and self._due(session):
+            self._stepping.add(session)
+            self._steps.spawn(self._step, session)
+
+    def _step(self, session: LiveSession) -> None:
+        try:
+            self._lab.write(session, lambda: step() if (step := self._due(session)) else [])
+        except StoreError:
+            gevent.sleep(1)
+        finally:
+            self._stepping.discard(session)
