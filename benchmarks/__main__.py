@@ -7,8 +7,9 @@ from pathlib import Path
 
 import wozlab
 from benchmarks import console, pipeline, policies, throughput
+from benchmarks.relay import table as relay
 
-PARTS = ("policies", "throughput", "commands", "console")
+PARTS = ("policies", "throughput", "commands", "console", "relay")
 
 
 def main() -> None:
@@ -19,6 +20,10 @@ def main() -> None:
         "--corpora", type=Path, default=Path(__file__).parents[2] / "shared/corpora"
     )
     options = parser.parse_args()
+    if options.only in (None, "relay"):
+        relay.measure_all()
+    if options.only == "relay":  # which needs no corpus
+        return
     archive, entities = (
         options.corpora / "dstc2.tar.xz",
         options.corpora / "cambridge_restaurants.csv",

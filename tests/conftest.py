@@ -10,6 +10,7 @@ import pytest
 from hypothesis import settings
 
 import wozlab
+from benchmarks.services import PostgreSQL, program
 from tests.support import require
 from tests.support.server import RunningServer
 from tests.support.studies import configure
@@ -56,6 +57,25 @@ def demo(demo_original, tmp_path):
 def server(folder):
     with RunningServer(folder) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def cluster_programs():
+    require(program("postgres") and program("redis-server"), "install PostgreSQL and Redis")
+
+
+@pytest.fixture(scope="session")
+def postgres(cluster_programs):
+    with PostgreSQL() as running:
+        yield running
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request):
+    """The options that serve a study from each kind."""
+    if request.param == "sqlite":
+        return []
+    return ["--database", request.getfixturevalue("postgres").new_database()]
 
 
 @pytest.fixture(scope="session")

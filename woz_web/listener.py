@@ -32,10 +32,16 @@ class _MeteredSocket(socket.socket):
 
 
 class _Handler(WSGIHandler):
+    def handle(self) -> None:
+        with suppress(OSError):  # the other end has gone
+            super().handle()
+
     def get_environ(self) -> dict[str, Any]:
         environ = super().get_environ()
         # Compression would cost memory for each page, and let a small message unpack to a vast one.
         environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)
+        if "HTTP_UPGRADE" in environ:
+            self.close_connection = True  # what follows a WebSocket is no HTTP request
         return environ
 
     def log_error(self, msg: str, *args: object) -> None:
@@ -43,7 +49,7 @@ class _Handler(WSGIHandler):
 
     def handle_error(self, *_: object) -> None:
         """Pages and events log their own faults. What is left is a malformed WebSocket."""
-        self.close_connection = True
+        self.socket.shutdown(socket.SHUT_RDWR)
 
 
 class _Server(WSGIServer):

@@ -76,6 +76,9 @@ class Server:
         self.links = _links(public or _address(settings.host, self._http.server_port), access)
 
     def __enter__(self) -> Self:
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGINT, signal.SIGTERM):
+                self._cleanup.callback(gevent.signal_handler(number, self._http.close).cancel)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -84,10 +87,7 @@ class Server:
     def run(self) -> None:
         """Serve until Ctrl+C or SIGTERM."""
         gc.freeze()  # what start-up made stays for good, and need not be scanned again
-        with ExitStack() as stack, suppress(KeyboardInterrupt):
-            if threading.current_thread() is threading.main_thread():
-                for number in (signal.SIGINT, signal.SIGTERM):
-                    stack.callback(gevent.signal_handler(number, self._http.close).cancel)
+        with suppress(KeyboardInterrupt):
             self._http.serve_forever(stop_timeout=0)
 
     def _settle(self, study: Study, settings: Settings, owner: str) -> None:

@@ -90,8 +90,8 @@ class Page:
             if self._cookie:
                 await self.send("reply", 1, picked=[], text=text, edited=True)
             else:
-                self._aside("status", {"typing": True, "seen": self._seq})
-                self._aside("status", {"typing": False, "seen": self._seq})
+                self._status(typing=True)
+                self._status(typing=False)
                 await self.send("say", 1, text=text)
             tally.acknowledged.append(text)
             number, due = number + 1, due + (pause or 0)
@@ -114,9 +114,9 @@ class Page:
                 lambda done: self._receive(done.result())
             )
 
-    def _aside(self, event: str, data: object) -> None:
+    def _status(self, typing: bool) -> None:
         if self._tally.side_traffic and self.wire:
-            self.wire.ask(event, data)
+            self.wire.tell("status", {"typing": typing, "seen": self._seq})
 
     def _receive(self, update: Any) -> None:
         if not update:
@@ -130,8 +130,10 @@ class Page:
                 if line["seq"] > self._seq:
                     self._show(line["speaker"], line["text"])
             self._seq = update["seq"]
-            status = ("status", {"typing": False, "seen": self._seq})
-            self._aside(*(("desk", self._about) if self._cookie else status))
+            if self._cookie and self._tally.side_traffic and self.wire:
+                self.wire.ask("desk", self._about)
+            elif not self._cookie and any(line["speaker"] == "system" for line in update["lines"]):
+                self._status(typing=False)
 
     def _show(self, speaker: str, text: str) -> None:
         self.shown.append(text)

@@ -1,4 +1,4 @@
-"""`wozlab serve` as a process that can be measured and killed. The figures come from Linux's /proc."""
+"""`wozlab serve` as a process that can be killed, and measured through Linux's /proc."""
 
 import asyncio
 import http.client

@@ -57,6 +57,9 @@ class Wire(asyncio.Protocol):
             self._send(f"42{self._prefix}{self._asked}{msgspec.json.encode([name, data]).decode()}")
         return answer
 
+    def tell(self, name: str, data: object) -> None:
+        self._send(f"42{self._prefix}{msgspec.json.encode([name, data]).decode()}")
+
     def cut(self) -> None:
         self._transport.abort()
 

@@ -25,7 +25,7 @@ def visit(browser, server):
     contexts, problems = [], []
 
     def visit(url):
-        contexts.append(browser.new_context())
+        contexts.append(browser.new_context(ignore_https_errors=True))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: problems.append(error))
         page.on(

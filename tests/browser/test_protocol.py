@@ -186,7 +186,8 @@ def test_an_mturk_preview_takes_no_place_and_the_code_goes_back_only_to_mturk(
     method, action, body = subject.locator("#page form").evaluate(posted)
     assert (method, action) == ("post", f"{used}/mturk/externalSubmit")
     assert parse_qs(body) == {"assignmentId": ["A1"], "code": ["NOPE"]}
-    assert len(server.wizard().ask("queue")["entries"]) == 1
+    dashboard = server.request("/dashboard", None, server.sign_in(server.researcher_url))
+    assert dashboard.text.count(">Subject ") == 1
 
 
 @recruiting(personal_links=2, address="https://lab.invalid/paid?code={code}")

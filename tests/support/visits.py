@@ -1,29 +1,37 @@
 """Subjects and wizards who speak the socket protocol directly."""
 
-import urllib.error
-import urllib.request
+import resource
+from contextlib import contextmanager
 
 import pytest
 
+from tests.support import require
+
+STORED = {"stored": True}
 RATING = {"id": "liked", "text": "I liked it."}
 # No questionnaires to click through, and replies that arrive at once.
 brisk = pytest.mark.study(opening=[], closing=[], rating=[RATING], undo_seconds=0)
 ANSWERS = {0: 2, 1: 4}  # yes to success, and the rating
 
 
-def fetch(url):
-    try:
-        with urllib.request.urlopen(url) as response:
-            return response.status, response.read().decode()
-    except urllib.error.HTTPError as error:
-        with error:
-            return error.code, error.read().decode()
+def texts(subject):
+    return [line["text"] for line in subject.ask("sync", 0)["lines"]]
+
+
+@contextmanager
+def disk_full(server):
+    """The system refuses the server's writes past the start of a file, where its log fits."""
+    require(hasattr(resource, "prlimit"), "run on Linux")
+    limits = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (4000, limits[1]))
+    yield
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
 
 
 def waiting(server, url=None):
     subject = server.subject(server.admit(url))
     for stage in ("consent", "instructions"):
-        assert subject.send("submit", 0, stage=stage) == {"stored": True}
+        assert subject.send("submit", 0, stage=stage) == STORED
     return subject
 
 
@@ -53,5 +61,5 @@ class Wizard:
 def greeted(server, url=None):
     subject = waiting(server, url)
     wizard = Wizard(server, subject)
-    assert wizard.send("take", 0) == {"stored": True}
+    assert wizard.send("take", 0) == STORED
     return subject, wizard

@@ -2,7 +2,6 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from hypothesis import given
@@ -22,17 +21,21 @@ SESSION = Session("s", "subject", "live", SOURCE.version, 0)
 
 
 @pytest.fixture
-def store(tmp_path):
-    with EventStore(tmp_path / "study.db") as store:
-        store.keep_version(SOURCE)
+def store(tmp_path, database):
+    with EventStore(database[-1] if database else tmp_path / "study.db") as store:
+        with store.writing() as writing:
+            writing.keep_version(SOURCE)
         yield store
 
 
-@pytest.mark.usefixtures("store")
-def test_the_migrations_build_todays_schema(tmp_path):
-    engine = sa.create_engine(f"sqlite:///{tmp_path / 'study.db'}", poolclass=sa.NullPool)
-    with engine.connect() as connection:
-        context = MigrationContext.configure(connection)
+def append(store, entries):
+    with store.writing() as writing:
+        writing.append(entries, writing.position())
+
+
+def test_the_migrations_build_todays_schema(store):
+    with store.reading() as reading:
+        context = MigrationContext.configure(reading.connection)
         assert context.get_current_revision() == tables.REVISION
         assert compare_metadata(context, tables.metadata) == []
 
@@ -40,15 +43,24 @@ def test_the_migrations_build_todays_schema(tmp_path):
 def test_a_write_is_all_or_nothing_and_a_message_is_stored_once(store):
     twice = [Event("s", seq, 0, SubjectSpoke("hello"), "message-1") for seq in (1, 2)]
     with pytest.raises(StoreError):
-        store.append([SESSION, *twice])
-    assert list(store.logs()) == []
-    store.append([SESSION, twice[0]])
-    assert list(store.logs()) == [(SESSION, twice[:1])]
-    assert store.version(SOURCE.version) == SOURCE
+        append(store, [SESSION, *twice])
+    append(store, [SESSION, twice[0]])
+    with store.reading() as reading:
+        assert list(reading.logs()) == [(SESSION, twice[:1])]
+        assert reading.version(SOURCE.version) == SOURCE
 
 
-@pytest.mark.usefixtures("store")
+def test_news_goes_on_from_a_position_that_the_log_has_reached(store):
+    log = [Event("s", seq, 0, SubjectSpoke(str(seq))) for seq in (1, 2, 3)]
+    append(store, [SESSION, *log])
+    with store.reading() as reading:
+        assert [reading.news(after) for after in (1, 3)] == [(3, [(SESSION, log[1:])]), (3, [])]
+        with pytest.raises(StoreError, match="earlier state"):
+            reading.news(4)
+
+
 def test_a_database_from_a_newer_version_or_none_at_all_is_refused(tmp_path):
+    EventStore(tmp_path / "study.db").close()
     with closing(sqlite3.connect(tmp_path / "study.db")) as connection, connection:
         connection.execute("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(StoreError, match="newer wozlab"):
@@ -85,10 +97,13 @@ dialogues = st.builds(
 
 @given(dialogues)
 def test_any_dialogue_comes_back_from_the_store_as_it_went_in(tmp_path_factory, dialogue):
-    with EventStore(tmp_path_factory.mktemp("store") / "study.db") as store:
-        store.keep_version(SOURCE)
-        store.append(as_log(dialogue, SOURCE.version))
-        [stored] = store.logs()
+    with (
+        EventStore(tmp_path_factory.mktemp("store") / "study.db") as store,
+        store.writing() as writing,
+    ):
+        writing.keep_version(SOURCE)
+        writing.append(as_log(dialogue, SOURCE.version))
+        [stored] = writing.logs()
     assert Replay(*stored).dialogues == [dialogue]
 
 

@@ -13,7 +13,7 @@ from tests.support.visits import ANSWERS, brisk
 from woz_core.acts import format_acts
 from woz_core.errors import WozlabError
 from woz_core.study.folder import Study
-from woz_web.sessions import clock, commands, overview
+from woz_web.sessions import clock, commands, overview, timekeeper
 from woz_web.sessions.lab import Lab
 from woz_web.sessions.replies import Replies
 
@@ -151,6 +151,17 @@ def test_a_subject_who_waits_for_a_reply_has_not_left(stage):
     stage.subject(session, commands.Say, text="anyone there?")
     assert clock.due(session, session.since + 59 * 60_000, 0, 0) is None
     assert clock.due(session, session.since + 60 * 60_000, 0, 0)()[-1].reason == "no_wizard"
+
+
+@pytest.mark.parametrize("cause", ["asleep", "full disk", None])
+def test_no_wait_runs_out_while_the_server_sleeps_or_cannot_store(stage, monkeypatch, cause):
+    session, keeper = stage.waiting(), timekeeper.Timekeeper(stage.lab)
+    stage.lab.trouble = cause if cause == "full disk" else ""
+    for second in [660] if cause == "asleep" else range(660):
+        monkeypatch.setattr(timekeeper, "now", lambda second=second: session.since + 1000 * second)
+        keeper.end_waits()
+    keeper.close()
+    assert session.replay.exit == (None if cause else "no_wizard")
 
 
 def test_a_task_cannot_end_before_the_subject_has_spoken(stage):

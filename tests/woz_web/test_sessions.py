@@ -2,31 +2,23 @@
 
 import json
 import re
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
-import simple_websocket
 
 import wozlab
 from tests.support.server import RunningServer
 from tests.support.studies import STUDY, TABLE, configure, write_study
-from tests.support.visits import ANSWERS, Wizard, brisk, fetch, greeted
+from tests.support.visits import ANSWERS, STORED, Wizard, brisk, greeted, texts
 from woz_core.acts import format_acts
 
 pytestmark = brisk
-STORED = {"stored": True}
 
 
 @pytest.fixture
 def pair(server):
     return greeted(server)
-
-
-def texts(client):
-    return [line["text"] for line in client.ask("sync", 0)["lines"]]
 
 
 def test_a_visit_logs_what_was_offered_chosen_and_labelled(pair, folder):
@@ -81,6 +73,8 @@ def test_a_late_message_stays_out_of_the_next_dialogue(pair, folder):
     subject.send("submit", stage="rating", answers=ANSWERS)
     assert "error" in subject.send("say", text="too late")
     assert "error" in wizard.reply("reqmore")
+    assert wizard.send("remark", what="note", text="about the first") == STORED
+    assert [note.text for note in wozlab.dialogues(folder)[0].notes] == ["about the first"]
     assert len(texts(subject)) == 1
     assert [turn.text for turn in wozlab.dialogues(folder)[0].user_turns] == [
         "hello",
@@ -117,20 +111,6 @@ def test_bad_commands_are_refused_and_store_nothing(pair, server):
     assert "error" in subject.send("submit", stage="rating", answers=ANSWERS | {1: 6})
 
 
-def test_nothing_is_acknowledged_that_was_not_stored(pair, folder):
-    subject, wizard = pair
-    message = {"id": "message-1", "kind": "say", "dialogue": 1, "text": "keep me"}
-    with closing(sqlite3.connect(folder / "study.db", isolation_level=None)) as database:
-        database.execute(
-            "CREATE TRIGGER t BEFORE INSERT ON events BEGIN SELECT RAISE(ABORT, 'disk full'); END"
-        )
-        assert subject.ask("send", message) == {"retry": True}
-        assert len(wizard.ask("sync")["lines"]) == 1
-        assert any("disk full" in frame for frame in wizard.console.frames)
-        database.execute("DROP TRIGGER t")
-    assert subject.ask("send", message) == STORED
-
-
 @pytest.mark.study(replies={"Small talk": ["{name} is a favourite for {food} food."]})
 def test_the_desk_searches_and_fills_only_what_it_can(pair):
     subject, wizard = pair
@@ -160,20 +140,6 @@ def test_the_desk_remembers_which_of_two_namesakes_was_offered(tmp_path):
         assert wizard.ask("desk", picked=["inform:phone"])["draft"]["text"].endswith("is 0105.")
         other = wizard.ask("desk", entity=0, picked=["inform:phone"])["draft"]["text"]
         assert other == "I suggest Alder. The phone of Alder is 0101."
-
-
-def test_only_the_right_key_or_link_gets_in(server):
-    token = server.admit()
-    forged = token[:-1] + ("0" if token[-1] != "0" else "1")
-    as_researcher = server.wizard_url.replace("/console", "/dashboard").removeprefix(server.address)
-    guarded = ["/console", "/console?key=wrong", as_researcher, f"/dashboard/{token[:12]}"]
-    hidden = ["/console/desk.js", "/join/wrong", f"/chat/{forged}"]
-    assert [fetch(server.address + path)[0] for path in guarded + hidden] == [401] * 4 + [404] * 3
-    assert not server.connect("/console", {"token": token}).accepted
-    assert not server.connect("/", {"token": forged}).accepted
-    assert not server.connect("/", {"token": "é"}).accepted
-    with pytest.raises(simple_websocket.ConnectionError):
-        server.connect("/", {"token": token}, {"Origin": "http://other.invalid"})
 
 
 @pytest.mark.study(recruitment={"platform": "prolific"})

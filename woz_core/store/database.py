@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Lock
 from typing import Self
 
 import sqlalchemy as sa
@@ -10,6 +11,8 @@ import sqlalchemy as sa
 from woz_core.store import tables
 from woz_core.store.backends import Location, StoreError, connect
 from woz_core.store.log import Transaction
+
+_MIGRATING = Lock()  # Alembic keeps its state in globals
 
 
 def now() -> int:
@@ -59,7 +62,7 @@ class EventStore:
 
         settings = config.Config()
         settings.set_main_option("script_location", "woz_core.store:migrations")
-        with self.backend.writing() as connection:
+        with _MIGRATING, self.backend.writing() as connection:
             settings.attributes["connection"] = connection
             try:
                 command.upgrade(settings, "head")

@@ -121,8 +121,9 @@ function write(text) {
 
 /** Tell the server what is on screen, and whether a message is being typed, when that changes. */
 function report() {
-  const now = { typing: message.value !== "", seen: transcript.seq };
-  if (JSON.stringify(now) !== status) socket.ask("status", now);
+  const replies = transcript.lines.filter((line) => line.speaker === "system");
+  const now = { typing: message.value !== "", seen: replies.at(-1)?.seq ?? 0 };
+  if (JSON.stringify(now) !== status) socket.tell("status", now);
   status = JSON.stringify(now);
 }
 

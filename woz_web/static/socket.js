@@ -66,6 +66,15 @@ export class Socket {
     return null;
   }
 
+  /**
+   * For news that may be lost.
+   * @param {string} name
+   * @param {unknown} data
+   */
+  tell(name, data) {
+    if (this.connected) this.#wire?.send(`4${EVENT}${this.#prefix}${JSON.stringify([name, data])}`);
+  }
+
   /** After a sleep, timers are late and the connection may be dead without knowing it. */
   #wake() {
     if (this.#refused || document.hidden) return;

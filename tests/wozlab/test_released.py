@@ -1,0 +1,53 @@
+"""Studies stored by released versions open whole. Their dialogues were scripted, not collected."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import wozlab
+from tests.support.server import RunningServer
+from tests.support.visits import STORED, Wizard, texts
+
+RELEASED = sorted((Path(__file__).parents[1] / "released").iterdir())
+UNDER_WAY = "3b3a4dd5b76f-dfef5474df0ea360971df8da339797d1"
+
+
+@pytest.fixture(params=RELEASED, ids=lambda path: path.name)
+def old(request, tmp_path):
+    folder = shutil.copytree(request.param, tmp_path / "old")
+    with closing(sqlite3.connect(folder / "study.db")) as database:
+        database.executescript((folder / "study.sql").read_text("utf-8"))
+    return folder
+
+
+def holds(new, old):
+    """Whether all that an earlier export said is still said."""
+    if isinstance(old, dict):
+        return all(holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def test_its_corpus_model_and_policy_open(old, tmp_path):
+    wozlab.export(old, tmp_path / "now.jsonl", verbatim=True)
+    now, then = (
+        [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+        for path in (tmp_path / "now.jsonl", old / "corpus.jsonl")
+    )
+    assert len(then) == 2
+    assert holds(now, then)
+    assert wozlab.evaluate(old, "sarsa", dialogues=10).simulator.fitted_to == 2
+
+
+def test_a_session_under_way_goes_on_by_its_old_links(old, database):
+    with RunningServer(old, *database) as server:
+        assert server.wizard_url.endswith("key=test-wizard")
+        subject = server.subject(UNDER_WAY)
+        assert subject.send("say", text="its phone") == STORED
+        assert Wizard(server, subject).reply("inform:phone") == STORED
+        assert len(texts(subject)) == 5
