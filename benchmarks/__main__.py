@@ -37,6 +37,7 @@ def main() -> None:
         wozlab.import_corpus(study, source, "dstc", entities)
         wozlab.fit(study)
         wozlab.evaluate(study, dialogues=2)  # fills the compile cache
+        wozlab.stats(study)
         if options.only in (None, "policies"):
             policies.measure(study)
         if options.only in (None, "throughput"):

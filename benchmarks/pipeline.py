@@ -15,7 +15,20 @@ def loop(study: Path, source: Path, entities: Path) -> dict[str, Run]:
         "fit": command("fit", study),
         "learn": command("learn", study),
         "evaluate": command("evaluate", study, "sarsa"),
-        "export": command("export", study, "--out", study / "corpus.jsonl"),
+        "stats": command("stats", study),
+        **{
+            f"export --format {format}": command(
+                "export", study, "--format", format, "--out", study / format
+            )
+            for format in ("jsonl", "convlab", "csv", "parquet", "xlsx")
+        },
+        "import --format jsonl": command(
+            "import", study / "a", study / "jsonl", "--format", "jsonl"
+        ),
+        "import --format convlab": command(
+            "import", study / "b", study / "convlab", "--format", "convlab"
+        ),
+        "backup": command("backup", study),
     }
 
 

@@ -72,7 +72,9 @@ def fit_model(study: Study, dialogues: Sequence[Dialogue], seed: int) -> Model:
     )
     question = study.file.reward_question
     goals, goals_from_data = fit_goals(evidence.goals, vocabulary.index)
-    user, user_from_data = fit_user(evidence.turns)
+    labels = (user.acts for d in dialogues for user in d.user_turns if user.acts is not None)
+    labelled = {kind for acts in labels for kind in [act.type for act in acts] or ["null"]}
+    user, user_from_data = fit_user(evidence.turns, labelled)
     fitted = fit_errors(evidence.transmissions, vocabulary.index, np.random.default_rng(seed))
     errors, errors_from_data = fitted or (None, 0.0)
     rated = [

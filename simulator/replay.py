@@ -26,18 +26,19 @@ class Evidence:
     goals: list[Goal] = field(default_factory=list)
     turns: list[Observed] = field(default_factory=list)
     transmissions: list[Transmission] = field(default_factory=list)
-    successes: list[bool | None] = field(default_factory=list)  # None where no goal is known
+    successes: list[bool | None] = field(default_factory=list)  # None where nobody can say
 
 
-def replay(dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary]) -> Evidence:
-    """Each dialogue comes with the table that it ran on. All must have the same slots."""
+def replay(
+    dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary], outcomes_only: bool = False
+) -> Evidence:
+    """Each dialogue comes with the table that it ran on. For fitting, all need the same slots."""
     evidence = Evidence()
     user, scratch = User.one(), CodedTurn.one()
     for number, (dialogue, vocabulary) in enumerate(zip(dialogues, vocabularies, strict=True)):
         codec = Codec(vocabulary)
         user.goal = goal = as_goal(dialogue.task or Task({}), vocabulary, codec)
-        judged = bool(dialogue.task and dialogue.task.constraints)
-        if judged:
+        if dialogue.task and dialogue.task.constraints:
             evidence.goals.append(goal)
         _begin(user, vocabulary.index)
         success = None
@@ -45,7 +46,8 @@ def replay(dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary]) ->
             codec.write_system(scratch, turn, user.offer)
             _listen(user, vocabulary.index, scratch)
             if turn.user and turn.user.acts is not None:
-                _observe(evidence, number, turn, user, vocabulary, codec)
+                if not outcomes_only:
+                    _observe(evidence, number, turn, user, vocabulary, codec)
                 codec.write_heard(scratch, [Hypothesis(turn.user.acts)])
                 _remember(user, vocabulary.index, scratch)
             # What the system says to someone who has left changes nothing.
@@ -54,7 +56,8 @@ def replay(dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary]) ->
             elif success is None:
                 success = _satisfied(user, vocabulary.index)
         success = _satisfied(user, vocabulary.index) if success is None else success
-        evidence.successes.append(success if judged else None)
+        judged = dialogue.can_be_judged and dialogue.verdict is None
+        evidence.successes.append(success if judged else dialogue.verdict)
     return evidence
 
 

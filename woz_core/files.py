@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from woz_core.errors import WozlabError
 
@@ -23,12 +23,11 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int) -> str:
-    match = from_bytes(
-        read_bytes(path, limit), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-    ).best()
-    if match is None or "\0" in str(match):
+    """A byte order mark decides. Otherwise it is UTF-8 if it can be, and else Windows-1252."""
+    text = UnicodeDammit(read_bytes(path, limit), user_encodings=["utf-8", "cp1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise WozlabError(f"{path}: not a text file. Save it as UTF-8 text (CSV, for a table).")
-    return str(match)
+    return text
 
 
 def _beside(path: Path) -> Path:

@@ -22,7 +22,7 @@ from woz_web import sockets
 from woz_web.access.identity import Access
 from woz_web.access.keys import Keys
 from woz_web.access.origins import public_address
-from woz_web.cluster.bell import Bell
+from woz_web.cluster import bell
 from woz_web.cluster.peers import Peers
 from woz_web.listener import listen
 from woz_web.pages import create_app
@@ -30,6 +30,7 @@ from woz_web.sessions.lab import Lab
 from woz_web.sessions.timekeeper import Timekeeper
 from woz_web.sockets.exchange import Exchange
 from woz_web.sockets.gate import Gate
+from woz_web.threads import off_loop
 
 log = logging.getLogger(__name__)
 
@@ -57,21 +58,24 @@ class Server:
         require_seed(settings.seed or 0)
         require_whole("port", settings.port or 0, 0, 65535)
         public = public_address(settings.url) if settings.url else None
+        redis = bell.connect(settings.redis) if settings.redis else None
         keys, self._news = Keys.of(study), Event()
         with ExitStack() as self._cleanup:
             self._settle(study, settings, keys.sign(OWNER))
             lab = self._cleanup.enter_context(closing(Lab(study, settings.seed)))
             access = Access(keys, lab, public)
             app = create_app(lab, access)
-            meet = self._join_cluster(lab, keys.sign(OWNER), settings.redis)
+            meet = self._join_cluster(lab, keys.sign(OWNER), redis)
             exchange = Exchange(sockets.mount(app, access), lab, keys.sign, meet)
-            Gate(exchange.sockets, app, access, exchange)
-            # Only a declared proxy is believed about the address that a request came from.
-            site = ProxyFix(app, x_for=int(bool(public)), x_proto=1, x_host=1)
+            gate = Gate(exchange.sockets, app, access, exchange)
+            # An HTTPS address means a proxy, and only that is believed about a request's source.
+            site = ProxyFix(app, x_for=int((public or "").startswith("https:")), x_host=1)
             self._http = listen(settings.host, settings.port, site)
             self._cleanup.callback(self._http.stop, 0)
             lab.edition.warm_up()
             self._start_chores(lab, access, exchange)
+            if isinstance(lab.store.backend, PostgreSQL):
+                self._every(10, gate.pass_on)
             self._cleanup = self._cleanup.pop_all()
         self.links = _links(public or _address(settings.host, self._http.server_port), access)
 
@@ -106,7 +110,7 @@ class Server:
             if study.database == study.sqlite:
                 self._cleanup.push(stack.pop_all())
 
-    def _join_cluster(self, lab: Lab, owner: str, redis: str | None) -> Callable[[], None]:
+    def _join_cluster(self, lab: Lab, owner: str, redis: object) -> Callable[[], None]:
         if not isinstance(backend := lab.store.backend, PostgreSQL):
             return lambda: None
         peers = self._cleanup.enter_context(closing(Peers(backend, lab.attendance)))
@@ -119,8 +123,8 @@ class Server:
                 )
             writing.record(OWNER, owner)
         if redis:
-            bell = Bell(redis, f"wozlab {owner}", self._news.set)
-            lab.writer.on_commit = self._cleanup.enter_context(closing(bell)).ring
+            ringer = bell.Bell(redis, f"wozlab {owner}", self._news.set)
+            lab.writer.on_commit = self._cleanup.enter_context(closing(ringer)).ring
         self._every(0.2, peers.meet)
         return peers.meet
 
@@ -131,11 +135,12 @@ class Server:
         self._every(0.1, exchange.send_bulletin)
         self._every(0.1, lab.catch_up, self._news)
         self._every(0.5, access.refresh)
+        self._every(0.5, lab.notice_stalls)
         self._every(1, lab.recover)
-        self._every(1, lab.writer.scrub)
+        self._every(1, lambda: off_loop(lab.store.scrub))
 
     def _every(
-        self, seconds: float, chore: Callable[[], None], sooner: Event | None = None
+        self, seconds: float, chore: Callable[[], object], sooner: Event | None = None
     ) -> None:
         def repeat(alarm: Event) -> None:
             while True:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from woz_core.errors import WozlabError as WozlabError
     from wozlab.api.agent import Agent as Agent
     from wozlab.api.agent import Reply as Reply
+    from wozlab.api.analysis import stats as stats
     from wozlab.api.corpora import dialogues as dialogues
     from wozlab.api.corpora import export as export
     from wozlab.api.corpora import import_corpus as import_corpus
@@ -30,6 +31,7 @@ _HOMES = {
     "woz_core.acts": ("Act",),
     "woz_core.errors": ("WozlabError",),
     "wozlab.api.agent": ("Agent", "Reply"),
+    "wozlab.api.analysis": ("stats",),
     "wozlab.api.corpora": ("dialogues", "export", "import_corpus"),
     "wozlab.api.demonstration": ("demo",),
     "wozlab.api.fitting": ("fit",),

@@ -1,7 +1,9 @@
 """Fitting the classifier user: which move a real user made, in which context."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from simulator.tables import fit_table
 from simulator.users import moves
@@ -37,7 +39,7 @@ class Reading(NamedTuple):
     move: int
     rows: list[Row]
     size: int
-    exact: bool  # the move acsizes for every act
+    exact: bool  # the move accounts for every act
 
 
 class Observed(NamedTuple):
@@ -88,8 +90,12 @@ def _body(rows: Sequence[Row], before: Situation, index: Index) -> tuple[int, li
     return moves.REQUESTS if asks else moves.BARE, asks
 
 
-def fit_user(turns: Sequence[Observed]) -> tuple[UserModel, float]:
-    """The model, and the share of its moves that came from data."""
+def fit_user(turns: Sequence[Observed], labelled: Container[str]) -> tuple[UserModel, float]:
+    """The model, and the share of its moves that came from data.
+
+    `labelled` holds the act types that the corpus has. Moves that need another keep the agenda
+    user's odds, since the corpus may just have no label for them.
+    """
     prior = agenda_user()
     made = [(t.situation, t.reading) for t in turns if t.reading and not t.gave_up]
     sizes = [
@@ -101,4 +107,13 @@ def fit_user(turns: Sequence[Observed]) -> tuple[UserModel, float]:
     move = fit_table(prior.move, [(*before.move, r.move) for before, r in made], key_axes=2)
     size = fit_table(prior.size, sizes, key_axes=2)
     give_up = fit_table(prior.give_up, risks, key_axes=2)
-    return UserModel(move.table, size.table, give_up.table), move.from_data
+    unseen = np.array([not all(kind in labelled for kind in _types(name)) for name in MOVES])
+    kept, rest = prior.move * unseen, move.table * ~unseen
+    left = np.maximum(0, 1 - kept.sum(axis=-1, keepdims=True))
+    table = kept + left * rest / np.maximum(rest.sum(axis=-1, keepdims=True), 1e-300)
+    patience = give_up.table if "bye" in labelled else prior.give_up
+    return UserModel(table if unseen.any() else move.table, size.table, patience), move.from_data
+
+
+def _types(move: str) -> list[str]:
+    return {"aside": "inform", "check": "request"}.get(move, move).split("+")

@@ -28,7 +28,9 @@ def lived(task, *exchanges):
         )
         for system, user in zip(exchanges[::2], exchanges[1::2], strict=True)
     ]
-    return replay([Dialogue(id="d", subject="s", source="live", task=task, turns=turns)], [CAFES])
+    return replay(
+        [Dialogue(id="d", subject="s", source="imported", task=task, turns=turns)], [CAFES]
+    )
 
 
 @pytest.mark.parametrize(

@@ -3,19 +3,14 @@ import json
 import pytest
 
 import wozlab
+from tests.support.corpora import dialogue
 from tests.support.studies import write_dstc, write_study
 from woz_core.acts import format_acts, parse_acts
 from woz_core.corpus.collection import add_dialogues
-from woz_core.corpus.records import Dialogue, Recognition, SystemTurn, Turn, UserTurn
-from woz_core.corpus.redaction import Redactor
+from woz_core.corpus.records import Recognition
 from woz_core.errors import WozlabError
+from woz_core.exporting.redaction import Redactor
 from woz_core.study.folder import Study
-
-
-def dialogue(name, source="live", text="hello", acts=None, split=None):
-    user = UserTurn(text, 0, acts, acts and "wizard") if text else None
-    turns = [Turn(SystemTurn("Hi.", (), "wizard", 0), user)]
-    return Dialogue(id=name, subject=name, source=source, split=split, turns=turns)
 
 
 def test_simulated_dialogues_count_only_until_a_real_subject_has_spoken(folder):
@@ -101,7 +96,7 @@ def test_a_corpus_joins_a_study_only_if_it_is_about_the_same_entities(folder, tm
 )
 def test_phone_numbers_go_however_they_are_spaced_and_bookings_stay(folder, text, redacted):
     typed = dialogue("a", text=text)
-    Redactor(Study(folder).domain).redact(typed)
+    Redactor([Study(folder).domain]).redact([typed])
     assert typed.user_turns[0].text == redacted
 
 
@@ -116,6 +111,6 @@ def test_redaction_reaches_answers_and_a_number_that_the_channel_broke_up(folder
     typed = dialogue("a", text="call 07700 900123")
     typed.subject_answers = {"more": "ann@example.org", "age": 30}
     typed.user_turns[0].recognised = (Recognition("call 07700 uh 900123", 0.5),)
-    Redactor(Study(folder).domain).redact(typed)
+    Redactor([Study(folder).domain]).redact([typed])
     assert typed.user_turns[0].recognised[0].text == "call [phone] uh [phone]"
     assert typed.subject_answers == {"more": "[email]", "age": 30}

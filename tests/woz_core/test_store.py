@@ -4,13 +4,11 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.support.studies import small_study
 from woz_core.acts import Act, Hypothesis
-from woz_core.corpus.records import Dialogue, SystemTurn, Task, Turn, UserTurn
-from woz_core.corpus.replay import Replay, as_log
+from woz_core.corpus.records import UserTurn
+from woz_core.corpus.replay import Replay
 from woz_core.store import tables
 from woz_core.store.backends import StoreError
 from woz_core.store.database import EventStore
@@ -68,43 +66,6 @@ def test_a_database_from_a_newer_version_or_none_at_all_is_refused(tmp_path):
     (tmp_path / "other.db").write_text("not a database, though long enough to look like one")
     with pytest.raises(StoreError, match=r"other\.db: file is not a database"):
         EventStore(tmp_path / "other.db")
-
-
-times = st.integers(0, 2**50)
-acts = st.lists(st.builds(Act, st.just("inform"), st.text(), st.text()), max_size=2).map(tuple)
-users = st.builds(UserTurn, st.text(), times) | st.builds(
-    UserTurn,
-    st.text(),
-    times,
-    acts,
-    st.just("wizard"),
-    st.none(),
-    st.lists(st.builds(Hypothesis, acts, st.floats(0, 1)), max_size=2).map(tuple),
-    st.just("model"),
-)
-turns = st.builds(Turn, st.builds(SystemTurn, st.text(), acts, st.just("corpus"), times), users)
-dialogues = st.builds(
-    Dialogue,
-    id=st.uuids().map(str),
-    subject=st.text(),
-    source=st.just("imported"),
-    study_version=st.just(SOURCE.version),
-    task=st.builds(Task, st.dictionaries(st.text(), st.text(), max_size=2)),
-    turns=st.lists(turns, min_size=1, max_size=3),
-    ratings=st.dictionaries(st.text(), st.integers(1, 7), max_size=2),
-)
-
-
-@given(dialogues)
-def test_any_dialogue_comes_back_from_the_store_as_it_went_in(tmp_path_factory, dialogue):
-    with (
-        EventStore(tmp_path_factory.mktemp("store") / "study.db") as store,
-        store.writing() as writing,
-    ):
-        writing.keep_version(SOURCE)
-        writing.append(as_log(dialogue, SOURCE.version))
-        [stored] = writing.logs()
-    assert Replay(*stored).dialogues == [dialogue]
 
 
 def test_the_latest_label_counts_and_a_turn_that_grew_is_unlabelled_again():

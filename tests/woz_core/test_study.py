@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 import wozlab
 from tests.support.studies import STUDY, TABLE, small_study, write_study
 from woz_core.errors import WozlabError
+from woz_core.sheets.delimited import find_sheet
 from woz_core.study.folder import Study
-from woz_core.study.table import read_table
 
 TASK = "tasks:\n  written:\n    - constraints: %s\n"
 ACCENTED = TABLE.replace("Alder", "Café Zoë").replace("indian", "crêpes")
@@ -43,7 +43,9 @@ cells = st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_
 def test_any_cells_come_back_as_they_were_written(rows, separator):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([["the name", "the food"], *rows])
-    assert read_table("t.csv", text.getvalue(), ["the name", "the food"]) == rows
+    assert [
+        row for _, row in find_sheet("t", text.getvalue(), ["the name", "the food"]).rows()
+    ] == rows
 
 
 def test_values_stay_words_and_letter_case_does_not_split_them():

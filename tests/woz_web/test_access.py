@@ -22,20 +22,24 @@ from woz_web.sessions.lab import Lab
 from woz_web.sockets.sides import SubjectSide, WizardSide
 
 pytestmark = brisk
-EVERYONE = {"stranger", "invited", "subject", "other subject", "wizard", "researcher"}
+EVERYONE = {"stranger", "invited", "subject", "other subject", "wizard", "annotator", "researcher"}
 # Written out again here, so that loosening a rule takes two edits.
 MAY = {
     "static": EVERYONE,
     "health": EVERYONE,
     "join": {"invited"},
     "chat": {"subject"},
-    "staff_file": {"wizard", "researcher"},
-    "sign_out": {"wizard", "researcher"},
+    "staff_file": {"wizard", "annotator", "researcher"},
+    "sign_out": {"wizard", "annotator", "researcher"},
     "console": {"wizard"},
+    "annotate": {"annotator", "researcher"},
+    "annotation_step": {"annotator", "researcher"},
+    "export": {"researcher"},
     "dashboard": {"researcher"},
     "transcript": {"researcher"},
     "revoke": {"researcher"},
 }
+PAGES = {"wizard": "/console", "annotator": "/annotate", "researcher": "/dashboard"}
 HANDLERS = [
     (namespace, name.removeprefix("on_"))
     for namespace, side in (("/", SubjectSide), ("/console", WizardSide))
@@ -60,13 +64,14 @@ def callers(server, subject):
     """Each role's headers, and the secret that it would try in a link or a socket."""
     own, other = subject.auth["token"], server.admit()
     wizard, researcher = map(server.sign_in, (server.wizard_url, server.researcher_url))
-    session = own.partition("-")[0]
+    session, key = own.partition("-")[0], wozlab.revoke(server.folder, "annotator")
     return {
         "stranger": ({}, session),
         "invited": ({}, server.subject_url.rpartition("/")[2]),
         "subject": ({}, own),
         "other subject": ({}, f"{session}-{other.partition('-')[2]}"),
         "wizard": (wizard, server.wizard_url.partition("=")[2]),
+        "annotator": (server.sign_in(f"/annotate?key={key}"), key),
         "researcher": (researcher, server.researcher_url.partition("=")[2]),
     }
 
@@ -85,7 +90,7 @@ def test_each_route_admits_just_its_roles(app, server):
     subject, _ = greeted(server)
     session, roles = subject.auth["token"].partition("-")[0], callers(server, subject)
     tokens = {
-        role: form_token(server, headers, "/console" if role == "wizard" else "/dashboard")
+        role: form_token(server, headers, PAGES.get(role, "/dashboard"))
         for role, (headers, _) in roles.items()
     }
     for route in sorted(app.url_map.iter_rules(), key=lambda route: route.endpoint == "revoke"):
@@ -93,7 +98,7 @@ def test_each_route_admits_just_its_roles(app, server):
             admitted = set()
             for role, (headers, secret) in roles.items():
                 name = "desk.js" if route.endpoint == "staff_file" else session
-                parts = {"filename": "dom.js", "whose": "subjects", "format": "csv", "name": name}
+                parts = {"filename": "dom.js", "whose": "subjects", "step": "open", "name": name}
                 parts |= {"code": secret, "token": secret}
                 path = route.build({part: parts[part] for part in route.arguments})[1]
                 form = {"token": tokens[role]} if method == "POST" else None
@@ -101,7 +106,7 @@ def test_each_route_admits_just_its_roles(app, server):
                     admitted.add(role)
             assert admitted == MAY[route.endpoint], (method, route)
     for role, (_, secret) in roles.items():
-        for page, owner in (("/console", "wizard"), ("/dashboard", "researcher")):
+        for owner, page in PAGES.items():
             assert server.request(page, {"key": secret}).status == (303 if role == owner else 401)
 
 

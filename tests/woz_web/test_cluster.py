@@ -111,6 +111,8 @@ def test_a_study_moves_to_postgresql_whole_and_every_command_follows(demo, postg
     assert wozlab.learn(demo, dialogues=50).dialogues == 50
     assert wozlab.evaluate(demo, "sarsa", dialogues=10).simulator.fitted_to == 1
     with RunningServer(demo, "--database", postgres.new_database()):
+        assert "has moved from there" in refusal(demo, "--database", url)
+        assert "Stop its servers" in refusal(demo, "--database", postgres.new_database())
         [dialogue] = wozlab.dialogues(wozlab.backup(demo).path)
     assert dialogue.user_turns[0].text == "thai \0 😀"
     assert wozlab.withdraw(demo, dialogue.subject).dialogues == 1
@@ -134,4 +136,7 @@ def test_a_wrong_database_or_wrong_keys_are_refused(folder, postgres, tmp_path):
     assert "not UTF8" in refusal(other, "--database", latin)
     assert "does not exist" in refusal(other, "--database", f"{url}x")
     assert "postgresql://" in refusal(other, "--database", "mysql://x")
+    assert "%40" in refusal(other, "--database", url.replace("woz:", "woz:a@b/"))
+    assert "after its ?" in refusal(other, "--database", f"{url}?port=x")
+    assert "redis://" in refusal(other, "--database", postgres.new_database(), "--redis", "x")
     assert not (other / "study.db.url").exists()

@@ -1,6 +1,7 @@
 """Nothing is lost: kills, a full disk, and commands that run beside the server."""
 
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -13,6 +14,7 @@ from tests.support import eventually
 from tests.support.server import RunningServer
 from tests.support.studies import configure, write_dstc
 from tests.support.visits import STORED, brisk, disk_full, greeted, texts
+from woz_core.store.database import EventStore
 
 pytestmark = brisk
 
@@ -49,6 +51,27 @@ def test_on_a_full_disk_nothing_is_acknowledged_and_the_staff_are_told(server):
     assert subject.ask("send", message) == STORED
     assert texts(subject)[1:] == ["keep me"]
     assert wizard.console.hears('["trouble", ""]')
+
+
+@pytest.mark.study(recruitment={"wait_minutes": 0.08})
+def test_a_stalled_database_is_reported_and_times_nobody_out(server, folder):
+    subject, wizard = greeted(server)
+    subject.send("say", text="thai")
+    with EventStore(folder / "study.db") as store, store.writing():
+        wizard.console.tell(
+            "send",
+            {
+                "id": "message-1",
+                "kind": "remark",
+                "what": "stall",
+                "dialogue": 1,
+                "session": wizard.session,
+            },
+        )
+        assert wizard.console.hears("not answering")
+        time.sleep(2)  # past the time for which the subject may be kept waiting
+    assert wizard.console.until("3")[1] == [STORED]
+    assert subject.ask("sync", 0)["stage"] == "talking"
 
 
 def test_a_database_that_was_moved_away_takes_no_writes_until_it_is_back(server, folder):

@@ -55,7 +55,8 @@ def test_the_loop_by_command_line_gives_the_fixed_json_keys(run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["fit"], ["evaluate", "sarsa"], ["simulate"], ["learn", "--dialogues", 50]]
+    "arguments",
+    [["fit"], ["evaluate", "sarsa"], ["simulate"], ["stats"], ["learn", "--dialogues", 50]],
 )
 def test_whatever_rests_on_simulated_data_says_so(run, demo, arguments):
     status, output = run(arguments[0], demo, *arguments[1:])

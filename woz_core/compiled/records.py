@@ -21,10 +21,14 @@ class Record:
     """Subclasses only declare fields: numpy holds the data, and no instance is ever made."""
 
     dtype: ClassVar[np.dtype[np.void]]
+    _named: ClassVar[np.dtype[Any]]
 
     def __init_subclass__(cls) -> None:
         fields = [(name, _layout(hint)) for name, hint in cls.__annotations__.items()]
         cls.dtype = np.dtype(fields, align=True)
+        # np.record does this too, but takes ten times as long to find a field.
+        by_name = {name: _field(name, hint) for name, hint in cls.__annotations__.items()}
+        cls._named = np.dtype((type(cls.__name__, (np.void,), by_name), cls.dtype))
 
     @classmethod
     def many(cls, count: int) -> "Records[Self]":
@@ -37,7 +41,7 @@ class Record:
     @classmethod
     def at(cls, records: "Records[Self]", index: int) -> Self:
         """One of many, with fields that Python too can read and write by name."""
-        return cast(Self, np.asarray(records).view(np.recarray)[index])
+        return cast(Self, np.asarray(records).view(cls._named)[index])
 
 
 class Records(Generic[Item]):
@@ -53,6 +57,14 @@ class Records(Generic[Item]):
 def shaped(item: Any, *shape: int) -> np.dtype[Any]:
     """The layout of an array field: `scores: Annotated[Array, shaped(Float, 10)]`."""
     return np.dtype((_layout(item), shape))
+
+
+def _field(name: str, hint: Any) -> property:
+    def read(record: Any) -> Any:
+        return record[name] if nested is None else record[name].view(nested)
+
+    nested = getattr(hint, "_named", None)
+    return property(read, lambda record, value: record.__setitem__(name, value))
 
 
 def _layout(hint: Any) -> np.dtype[Any]:

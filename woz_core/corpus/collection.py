@@ -2,60 +2,114 @@
 
 from collections.abc import Collection, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from woz_core.corpus.records import Dialogue
 from woz_core.corpus.replay import Replay, as_log
-from woz_core.errors import require_choice
+from woz_core.errors import WozlabError, require_choice
 from woz_core.store.database import EventStore
+from woz_core.store.events import VISITS
+from woz_core.store.log import Transaction
 from woz_core.study.folder import Study
 
-OPTIONAL = ("pilot", "rehearsal")
+OPTIONAL = ("pilot", "rehearsal", "simulated")
+
+
+class Filter(NamedTuple):
+    """Which dialogues count. An empty `splits` or `conditions` means any."""
+
+    include: Collection[str] = ()
+    splits: Collection[str] = ()
+    conditions: Collection[str] = ()
 
 
 def add_dialogues(study: Study, dialogues: Sequence[Dialogue]) -> list[Dialogue]:
     """Store the dialogues that the study lacks, all or none, and return them."""
     with EventStore(study.database) as store, store.writing() as writing:
-        known = writing.session_ids()
-        new = list({d.id: d for d in dialogues if d.id not in known and d.turns}.values())
-        logs = (as_log(dialogue, study.source.version) for dialogue in new)
+        sessions, withdrawn = writing.sessions(), writing.withdrawn()
+        gone = {session.subject for session in sessions if session.id in withdrawn}
+        visits = {session.id for session in sessions if session.source in VISITS}
+        known = {session.id for session in sessions}
+        offered = {d.id: d for d in dialogues if any(d.sides) and _visit_of(d.id) not in visits}
+        _require_same(writing, [d for name, d in offered.items() if name in known])
+        new = [d for d in offered.values() if d.id not in known and d.subject not in gone]
         writing.keep_version(study.source)
-        writing.append(chain.from_iterable(logs))
+        writing.append(chain.from_iterable(as_log(d, study.source.version) for d in new))
     return new
+
+
+def _visit_of(dialogue: str) -> str:
+    return dialogue.rpartition("-")[0]
+
+
+def _require_same(reading: Transaction, dialogues: Sequence[Dialogue]) -> None:
+    """Two corpora may both number their dialogues from 1, and the second must not be dropped."""
+
+    def words(dialogue: Dialogue) -> list[list[str]]:
+        return [user.labels[0].text.split() for user in dialogue.user_turns]
+
+    offered = {dialogue.id: dialogue for dialogue in dialogues}
+    for session, log in reading.logs_of(offered):
+        for stored in Replay(session, log).dialogues:
+            if words(stored) != words(offered[session.id]):
+                raise WozlabError(
+                    f"The study already has a dialogue '{session.id}', with other words. If this "
+                    "is another corpus, set its names apart with --prefix."
+                )
+
+
+def find_dialogue(reading: Transaction, name: str) -> tuple[str, int, Dialogue]:
+    """With its session, and the number of that session's last event."""
+    for session, log in reading.logs_of([name, _visit_of(name)]):
+        for dialogue in Replay(session, log).dialogues:
+            if dialogue.id == name:
+                return session.id, log[-1].seq, dialogue
+    raise WozlabError("That dialogue is no longer in the study.")
+
+
+def load_sessions(study: Study) -> list[Replay]:
+    if not study.has_database:
+        return []
+    with EventStore(study.database) as store, store.reading() as reading:
+        return [Replay(session, log) for session, log in reading.logs()]
+
+
+def counted(sessions: Sequence[Replay], chosen: Filter) -> list[Dialogue]:
+    """The dialogues that count, oldest first.
+
+    The subject must have spoken. Pilots and rehearsals count only if included, and simulated
+    dialogues also while there are no real ones. A dialogue with no split is in `train`.
+    """
+    for source in chosen.include:
+        require_choice("kind of dialogue to include:", source, OPTIONAL)
+    left_out = set(OPTIONAL) - set(chosen.include)
+    spoken = [d for session in sessions for d in session.dialogues if d.user_turns]
+    corpus = [d for d in spoken if d.source not in left_out]
+    corpus = corpus or [d for d in spoken if d.source == "simulated"]
+    for split in chosen.splits:
+        require_choice("split", split, sorted({"train", *(d.split or "train" for d in corpus)}))
+    for condition in chosen.conditions:
+        require_choice("condition", condition, sorted({d.condition or "" for d in corpus} - {""}))
+    corpus = [d for d in corpus if not chosen.splits or (d.split or "train") in chosen.splits]
+    corpus = [d for d in corpus if not chosen.conditions or d.condition in chosen.conditions]
+    return sorted(corpus, key=lambda dialogue: (next(dialogue.sides).at, dialogue.id))
 
 
 def load_corpus(
     study: Study, split: str | None = None, include: Collection[str] = ()
 ) -> list[Dialogue]:
-    """The dialogues that count, oldest first.
-
-    The subject must have spoken. Pilots and rehearsals count only if named in `include`, and
-    simulated dialogues only while there are no real ones. A dialogue with no split is in `train`.
-    """
-    for source in include:
-        require_choice("kind of dialogue to include:", source, OPTIONAL)
-    left_out = set(OPTIONAL) - set(include)
-    if not study.has_database:
-        return []
-    with EventStore(study.database) as store, store.reading() as reading:
-        replays = sorted(
-            (Replay(session, log) for session, log in reading.logs()),
-            key=lambda replay: (replay.session.at, replay.session.id),
-        )
-    spoken = [
-        d
-        for replay in replays
-        for d in replay.dialogues
-        if d.user_turns and d.source not in left_out
-    ]
-    return in_split([d for d in spoken if d.source != "simulated"] or spoken, split)
+    return counted(load_sessions(study), Filter(include, [split] if split else []))
 
 
-def in_split(dialogues: Sequence[Dialogue], split: str | None) -> list[Dialogue]:
-    return [d for d in dialogues if split in (None, d.split or "train")]
+def count_turns(dialogues: Sequence[Dialogue]) -> int:
+    return sum(len(dialogue.user_turns) for dialogue in dialogues)
 
 
 def studies_as_run(study: Study, dialogues: Sequence[Dialogue]) -> dict[str, Study]:
     """The earlier versions of the study that some of these dialogues ran under."""
     versions = {d.study_version for d in dialogues if d.study_version} - {study.source.version}
+    if not versions:
+        return {}
     with EventStore(study.database) as store, store.reading() as reading:
-        return {version: Study(study.folder, reading.version(version)) for version in versions}
+        # A dialogue from another study's export names a version that is not here.
+        return {v: Study(study.folder, reading.version(v)) for v in versions & reading.versions()}

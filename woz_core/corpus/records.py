@@ -1,5 +1,6 @@
 """A corpus is a list of these dialogues. Times are milliseconds since 1970, UTC."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -51,7 +52,23 @@ class Note(Struct, frozen=True):
     text: str = ""
 
 
-class SystemTurn(Struct):
+class Label(Struct, frozen=True):
+    """What a user's turn was held to say and mean, until someone changed that."""
+
+    text: str
+    acts: tuple[Act, ...] | None
+    origin: Origin | None
+    labeller: str | None = None
+
+
+class Verdict(Struct, frozen=True):
+    """An annotator's view of whether the task succeeded."""
+
+    labeller: str
+    success: bool
+
+
+class SystemTurn(Struct, gc=False):
     text: str
     acts: tuple[Act, ...]
     origin: Origin
@@ -61,7 +78,7 @@ class SystemTurn(Struct):
     rating: Answer | None = None
 
 
-class UserTurn(Struct):
+class UserTurn(Struct, gc=False):
     """`acts` label what was really said, and are None until someone has labelled it.
 
     `recognised` and `heard` are what came out of a noisy channel, and None if there was none.
@@ -75,6 +92,18 @@ class UserTurn(Struct):
     heard: tuple[Hypothesis, ...] | None = None
     heard_origin: Origin | None = None
     suggested: tuple[Act, ...] | None = None  # the pre-label that the wizard started from
+    labeller: str | None = None  # the wizard's or the annotator's name
+    earlier: tuple[Label, ...] = ()  # oldest first
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        return (*self.earlier, Label(self.text, self.acts, self.origin, self.labeller))
+
+    def relabel(self, label: Label) -> None:
+        if self.acts is not None or label.text != self.text:
+            self.earlier = self.labels
+        self.text, self.acts = label.text, label.acts
+        self.origin, self.labeller = label.origin, label.labeller
 
     @property
     def understood(self) -> tuple[Act, ...] | None:
@@ -84,7 +113,7 @@ class UserTurn(Struct):
         return self.heard[0].acts if self.heard else None
 
 
-class Turn(Struct):
+class Turn(Struct, gc=False):
     """The system speaks and the user replies. The first or the last turn may lack a side."""
 
     system: SystemTurn | None = None
@@ -108,6 +137,7 @@ class Dialogue(Struct, kw_only=True):
     reported_success: bool | None = None
     condition: str | None = None
     notes: list[Note] = []
+    verdicts: list[Verdict] = []  # oldest first
     # About the subject's whole visit.
     subject_answers: dict[str, Answer] = {}
     failed_checks: list[str] = []
@@ -117,6 +147,41 @@ class Dialogue(Struct, kw_only=True):
     def simulated(self) -> bool:
         """Whether its user was no person."""
         return self.source in ("simulated", "rehearsal")
+
+    @property
+    def verdict(self) -> bool | None:
+        return self.verdicts[-1].success if self.verdicts else None
+
+    @property
+    def under_way(self) -> bool:
+        return self.source in ("live", "pilot", "rehearsal") and not (self.ended_by or self.exit)
+
+    @property
+    def can_be_judged(self) -> bool:
+        """From its goal, which takes the system's acts."""
+        acted = any(turn.system_acts for turn in self.turns)
+        return bool(self.task and self.task.constraints) and acted and not self.under_way
+
+    @property
+    def sides(self) -> Iterator[SystemTurn | UserTurn]:
+        return (side for turn in self.turns for side in (turn.system, turn.user) if side)
+
+    def add(self, side: SystemTurn | UserTurn) -> None:
+        """Take in a message of a transcript. Those in a row from one side make one turn."""
+        turn = self.turns[-1] if self.turns else Turn()
+        last = turn.user or turn.system
+        if last and type(last) is type(side):
+            last.text += f"\n{side.text}"
+            if isinstance(last, UserTurn) and None in (last.acts, side.acts):
+                last.acts = last.origin = None  # a label must cover the whole turn
+            else:
+                last.acts = (*(last.acts or ()), *(side.acts or ()))
+        elif isinstance(side, SystemTurn):
+            self.turns.append(Turn(side))
+        elif last:
+            turn.user = side
+        else:
+            self.turns.append(Turn(user=side))
 
     @property
     def user_turns(self) -> list[UserTurn]:

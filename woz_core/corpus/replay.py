@@ -1,24 +1,30 @@
 """From a session's events to its dialogues, and back for dialogues made elsewhere."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from woz_core.acts import Hypothesis
+from msgspec.structs import replace
+
 from woz_core.corpus.records import (
     Answer,
     Dialogue,
     Exit,
+    Label,
     Note,
     Recognition,
+    Source,
     SystemTurn,
     Turn,
     UserTurn,
+    Verdict,
 )
 from woz_core.store.events import (
-    AnyBody,
+    Added,
+    Annotated,
     DialogueEnded,
     DialogueStarted,
     Event,
     Exited,
+    Judged,
     Labelled,
     MarkedPilot,
     Noted,
@@ -28,6 +34,7 @@ from woz_core.store.events import (
     SubjectSpoke,
     SystemSpoke,
     TurnRated,
+    Withdrew,
 )
 
 
@@ -45,6 +52,8 @@ class Replay:
         self.answers: dict[str, Answer] = {}
         self.failed_checks: list[str] = []
         self.exit: Exit | None = None
+        self.consented = False
+        self.withdrew_at: int | None = None
         self.last_message = 0  # the number of the subject's latest message
         self._ending_with: dict[int, UserTurn] = {}
         for event in events:
@@ -60,6 +69,14 @@ class Replay:
                 self._subject(message, event)
             case DialogueStarted() as start:
                 self._start(start)
+            case Added(dialogue):
+                self.dialogues.append(dialogue)
+            case Annotated() as annotation:
+                self._annotate(annotation)
+            case Judged(name, labeller, success):
+                self._named(name).verdicts.append(Verdict(labeller, success))
+            case Withdrew():
+                self.withdrew_at = event.at
             case DialogueEnded(by):
                 self.dialogues[-1].ended_by = by
             case Rated(answers, success, failed):
@@ -71,6 +88,7 @@ class Replay:
                 dialogue = self.dialogues[number - 1 if number else -1]
                 dialogue.notes.append(Note(what, len(dialogue.turns) - 1, event.at, text))
             case Passed(_, answers, failed):
+                self.consented = True
                 self.answers |= answers
                 self.failed_checks += failed
             case Exited(reason):
@@ -81,6 +99,16 @@ class Replay:
                 self.source = "pilot" if pilot else "live"
                 for dialogue in self.dialogues:
                     dialogue.source = self.source
+
+    def _named(self, name: str) -> Dialogue:
+        return next(dialogue for dialogue in self.dialogues if dialogue.id == name)
+
+    def _annotate(self, annotation: Annotated) -> None:
+        user = self._named(annotation.dialogue).turns[annotation.turn].user
+        assert user
+        text = user.text if annotation.text is None else annotation.text
+        acts = user.acts if annotation.acts is None else annotation.acts
+        user.relabel(Label(text, acts, "annotator", annotation.by))
 
     def _start(self, start: DialogueStarted) -> None:
         self.dialogues.append(
@@ -129,7 +157,7 @@ class Replay:
         if label.suggested is not None:
             user.suggested = label.suggested
         if label.layer == "said":
-            user.acts, user.origin = label.hypotheses[0].acts, label.origin
+            user.relabel(Label(user.text, label.hypotheses[0].acts, label.origin, label.by))
         else:
             user.heard, user.heard_origin = label.hypotheses, label.origin
 
@@ -140,33 +168,9 @@ def _joined(first: Recognition, second: Recognition) -> Recognition:
 
 
 def as_log(dialogue: Dialogue, study_version: str) -> list[Session | Event]:
-    """A session and then its events, for a dialogue that was imported or simulated."""
-    first = next(side for turn in dialogue.turns for side in (turn.system, turn.user) if side)
-    session = Session(
-        dialogue.id, dialogue.subject, dialogue.source, study_version, first.at, dialogue.split
-    )
-    events: list[Event] = []
-
-    def add(at: int, body: AnyBody) -> int:
-        events.append(Event(dialogue.id, len(events) + 1, at, body))
-        return len(events)
-
-    add(first.at, DialogueStarted(dialogue.id, dialogue.task))
-    for turn in dialogue.turns:
-        if system := turn.system:
-            add(system.at, SystemSpoke(system.text, system.acts, system.origin, system.entity))
-        if user := turn.user:
-            for label in _labels(user, add(user.at, SubjectSpoke(user.text, user.recognised))):
-                add(user.at, label)
-    if dialogue.ended_by:
-        add(events[-1].at, DialogueEnded(dialogue.ended_by))
-    if dialogue.ratings or dialogue.reported_success is not None:
-        add(events[-1].at, Rated(dialogue.ratings, dialogue.reported_success))
-    return [session, *events]
-
-
-def _labels(user: UserTurn, target: int) -> Iterator[Labelled]:
-    if user.acts is not None and user.origin:
-        yield Labelled(target, "said", (Hypothesis(user.acts),), user.origin)
-    if user.heard is not None and user.heard_origin:
-        yield Labelled(target, "heard", user.heard, user.heard_origin)
+    """A session and its one event. It is no visit to this study, whatever its own source."""
+    at, source = next(dialogue.sides).at, dialogue.source
+    stamped = replace(dialogue, study_version=dialogue.study_version or study_version)
+    kind: Source = "simulated" if source == "simulated" else "imported"
+    session = Session(dialogue.id, dialogue.subject, kind, study_version, at, dialogue.split)
+    return [session, Event(dialogue.id, 1, at, Added(stamped))]

@@ -8,7 +8,7 @@ from woz_core.acts import DONTCARE, NAME, THIS, USER_ACTS, Act, Takes, resolve_t
 from woz_core.language import english
 from woz_core.study.domain import Domain
 from woz_core.study.schema import StudyFile
-from woz_core.study.table import fold
+from woz_core.words import fold
 
 CUE_KINDS = (*(act for act, takes in USER_ACTS.takes.items() if takes is Takes.NOTHING), DONTCARE)
 _LONGEST_PHRASE = 12  # words

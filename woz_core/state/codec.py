@@ -13,7 +13,7 @@ from woz_core.state import coded
 from woz_core.state.coded import ANY, NONE, CodedTurn
 from woz_core.state.index import build_index
 from woz_core.study.domain import Domain
-from woz_core.study.table import fold
+from woz_core.words import fold
 
 Row = tuple[int, int, int]  # an act's type, slot and value
 _TYPES = {name: number for number, name in enumerate(coded.TYPES)}

@@ -79,7 +79,11 @@ class SQLite(Backend):
         with self._locked() as connection:
             connection.exec_driver_sql("PRAGMA busy_timeout=50")  # other writers are waiting
             try:
-                return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+                if _empty_journal(connection):
+                    # Zeroing deleted rows misses the copies that a page's split left behind.
+                    connection.exec_driver_sql("VACUUM")
+                    return _empty_journal(connection)
+                return False
             finally:
                 connection.exec_driver_sql("PRAGMA busy_timeout=30000")
 
@@ -112,6 +116,10 @@ class SQLite(Backend):
             connection.execute(f"PRAGMA {pragma}")
 
 
+def _empty_journal(connection: sa.Connection) -> bool:
+    return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+
+
 class PostgreSQL(Backend):
     remedy = "Check that PostgreSQL is running, that it has space, and that the URL is right."
     # A writer that freezes or is cut off loses the lock, so that the others can go on.
@@ -133,6 +141,8 @@ class PostgreSQL(Backend):
             )
         except ImportError:
             raise missing_extra("PostgreSQL") from None
+        except sa.exc.ArgumentError:
+            raise WozlabError(f"{self.name}: an option after its ? is wrong. Check them.") from None
         with self.reading() as connection:
             encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
         if encoding != "UTF8":
@@ -150,14 +160,15 @@ class PostgreSQL(Backend):
 
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
-        with self.unlocked() as connection:
+        with self._explaining(), self.engine.begin() as connection:
             connection.exec_driver_sql(self._LOCK)
             yield connection
 
     @contextmanager
     def unlocked(self) -> Iterator[sa.Connection]:
-        with self._explaining(), self.engine.begin() as connection:
-            yield connection
+        """Each statement commits by itself, so that a frozen server holds no row."""
+        with self._explaining(), self.engine.connect() as connection:
+            yield connection.execution_options(isolation_level="AUTOCOMMIT")
 
     def scrub(self) -> bool:
         """Dead rows are the database server's to clear away, and out of our reach."""
@@ -178,8 +189,9 @@ def postgresql_url(address: str) -> sa.URL:
             "The database's URL must look like postgresql://user:password@host/name. "
             "With none, a study uses SQLite in its own folder."
         )
-    if "@" in (url.host or ""):  # the rest of the password would show in messages
-        raise WozlabError("In the database's URL, write an @ in the password as %40.")
+    if address.partition("?")[0].count("@") > 1 or "@" in (url.host or ""):
+        # The rest of the password would be taken for the host, and show in messages.
+        raise WozlabError("In the database's URL, write an @ in the name or password as %40.")
     return url
 
 

@@ -63,7 +63,7 @@ def _copy_files(study: Study, target: Path) -> None:
         (target / name).write_bytes(text.encode())
     if study.secrets.exists():
         shutil.copy2(study.secrets, target)
-    for folder in (study.model.parent, study.policies, study.recordings):
+    for folder in (study.model.parent, study.policies, study.reports, study.recordings):
         if folder.exists():
             shutil.copytree(folder, target / folder.name, ignore=shutil.ignore_patterns(".*"))
     keep_out_of_git(target)

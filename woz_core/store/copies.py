@@ -25,8 +25,12 @@ def copy_rows(source: Transaction, target: Transaction) -> None:
                 target.connection.execute(table.insert(), [row._asdict() for row in batch])
 
 
-def note_copy(writing: Transaction, kind: Kind, path: Path) -> None:
-    name = str(path.resolve()).encode(errors="backslashreplace").decode()
+def note_copy(writing: Transaction, kind: Kind, path: Path | str) -> None:
+    name = (
+        str(path.resolve() if isinstance(path, Path) else path)
+        .encode(errors="backslashreplace")
+        .decode()
+    )
     writing.connection.execute(tables.copies.insert(), Copy(now(), kind, name)._asdict())
 
 

@@ -10,8 +10,9 @@ import sqlalchemy as sa
 
 from woz_core.store import tables
 from woz_core.store.backends import Location, StoreError, connect
-from woz_core.store.log import Transaction
+from woz_core.store.log import UNSCRUBBED, Transaction
 
+MOVED = "moved to"  # the fact that keeps a database from being used once its study has left it
 _MIGRATING = Lock()  # Alembic keeps its state in globals
 
 
@@ -27,6 +28,12 @@ class EventStore:
         try:
             if self._revision() != tables.REVISION:
                 self._migrate()
+            with self.reading() as reading:
+                if elsewhere := reading.facts().get(MOVED):
+                    raise StoreError(
+                        f"{self.backend.name}: the study has moved from there to {elsewhere}. "
+                        "Use that URL, in --database or in study.db.url."
+                    )
         except BaseException:
             self.close()
             raise
@@ -50,6 +57,18 @@ class EventStore:
         """No other process writes during the block. If it ends well, all of it is on disk."""
         with self.backend.writing() as connection:
             yield Transaction(connection)
+
+    def scrub(self) -> bool:
+        """Finish any erasure, even one whose process was killed. False if a reader prevents it."""
+        with self.reading() as reading:
+            mark = reading.facts().get(UNSCRUBBED)
+        if mark and not self.backend.scrub():
+            return False
+        if mark:
+            done = (tables.facts.c.name == UNSCRUBBED) & (tables.facts.c.value == mark)
+            with self.backend.writing() as connection:
+                connection.execute(tables.facts.delete().where(done))
+        return True
 
     def _revision(self) -> str | None:
         with self.backend.reading() as connection:

@@ -6,7 +6,17 @@ from urllib.parse import parse_qsl
 from msgspec import Struct
 
 from woz_core.acts import Act, Hypothesis
-from woz_core.corpus.records import Answer, Choice, Ending, Exit, Origin, Recognition, Source, Task
+from woz_core.corpus.records import (
+    Answer,
+    Choice,
+    Dialogue,
+    Ending,
+    Exit,
+    Origin,
+    Recognition,
+    Source,
+    Task,
+)
 
 VISITS = ("live", "pilot", "rehearsal")  # the sources of the sessions that a server runs
 
@@ -17,6 +27,8 @@ class Body(Struct, frozen=True, omit_defaults=True, tag_field="kind"):
 
 class Arrived(Body, frozen=True, tag="arrived"):
     """Makes a new visit known to the other servers."""
+
+    after: int | None = None  # the number of the subject whose browser they came in
 
 
 class DialogueStarted(Body, frozen=True, tag="dialogue_started"):
@@ -46,6 +58,29 @@ class Labelled(Body, frozen=True, tag="labelled"):
     hypotheses: tuple[Hypothesis, ...]
     origin: Origin
     suggested: tuple[Act, ...] | None = None
+    by: str | None = None
+
+
+class Annotated(Body, frozen=True, tag="annotated"):
+    """What the user said in a turn, counted from 0. Whatever is None stays as it is."""
+
+    dialogue: str
+    turn: int
+    by: str
+    text: str | None = None
+    acts: tuple[Act, ...] | None = None
+
+
+class Judged(Body, frozen=True, tag="judged"):
+    dialogue: str
+    by: str
+    success: bool
+
+
+class Added(Body, frozen=True, tag="added"):
+    """A whole dialogue that was imported or simulated."""
+
+    dialogue: Dialogue
 
 
 class DialogueEnded(Body, frozen=True, tag="dialogue_ended"):
@@ -115,6 +150,9 @@ AnyBody = (
     | SystemSpoke
     | SubjectSpoke
     | Labelled
+    | Annotated
+    | Judged
+    | Added
     | DialogueEnded
     | Rated
     | TurnRated

@@ -1,5 +1,6 @@
 """Reading and writing the event log, inside one transaction."""
 
+import secrets
 from collections.abc import Iterable, Iterator
 from itertools import count, groupby, islice
 from operator import itemgetter
@@ -11,12 +12,13 @@ from msgspec.structs import asdict
 
 from woz_core.store import tables
 from woz_core.store.backends import StoreError
-from woz_core.store.events import VISITS, AnyBody, Erasure, Event, Session
+from woz_core.store.events import VISITS, AnyBody, Erasure, Event, Session, Withdrew
 from woz_core.study.folder import StudySource
 
 Entry = Session | Event | Erasure
 SessionLog = tuple[Session, list[Event]]
-BATCH = 5000  # rows prepared at a time
+UNSCRUBBED = "unscrubbed"  # the fact that stands while erased text may be left in the files
+BATCH = 500  # rows prepared at a time
 _decode_body = msgspec.json.Decoder(AnyBody).decode
 _encode = msgspec.json.Encoder().encode
 _sessions, _events, _facts = tables.sessions, tables.events, tables.facts
@@ -48,6 +50,11 @@ class Transaction:
             yield waiting.pop(name), log
         for session in waiting.values():
             yield session, []
+
+    def logs_of(self, names: Iterable[str]) -> Iterator[SessionLog]:
+        names = iter(names)
+        while batch := list(islice(names, 500)):
+            yield from self.logs(_sessions.c.id.in_(batch))
 
     def news(self, after: int | None) -> News:
         """With no position to go on from, all visits."""
@@ -92,6 +99,17 @@ class Transaction:
     def sessions(self) -> list[Session]:
         return [Session(*row) for row in self.connection.execute(_sessions.select())]
 
+    def withdrawn(self) -> set[str]:
+        query = sa.select(_events.c.session).where(_events.c.body == _encode(Withdrew()).decode())
+        return set(self.connection.scalars(query))
+
+    def splits(self) -> list[str]:
+        found = self.connection.scalars(sa.select(_sessions.c.split).distinct())
+        return sorted({split or "train" for split in found})
+
+    def versions(self) -> set[str]:
+        return set(self.connection.scalars(sa.select(tables.study_versions.c.version)))
+
     def session_ids(self) -> set[str]:
         return set(self.connection.scalars(sa.select(_sessions.c.id)))
 
@@ -117,6 +135,7 @@ class Transaction:
 
     def _erase(self, name: str) -> None:
         self.erased = True
+        self.record(UNSCRUBBED, secrets.token_hex(8))
         self.connection.execute(_events.delete().where(_events.c.session == name))
         unlink = _sessions.update().where(_sessions.c.id == name).values(recruit=None)
         self.connection.execute(unlink)

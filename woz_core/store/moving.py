@@ -9,9 +9,10 @@ from woz_core.errors import WozlabError
 from woz_core.files import replacing
 from woz_core.store import tables
 from woz_core.store.backup import back_up, new_backup_folder
-from woz_core.store.copies import copy_rows
-from woz_core.store.database import EventStore
+from woz_core.store.copies import copy_rows, note_copy
+from woz_core.store.database import MOVED, EventStore
 from woz_core.store.log import Transaction
+from woz_core.store.tables import ALIVE
 from woz_core.study.folder import Study
 
 OWNER = "owner"  # the fact that says which study a database belongs to
@@ -26,27 +27,31 @@ def move(study: Study, url: str, owner: str) -> Path | None:
         return None
     local, kept = study.database == study.sqlite and study.has_database, None
     with EventStore(url) as store, ExitStack() as stack:
+        name, source = store.backend.name, None
         with store.reading() as reading:
-            _is_empty(reading, store.backend.name, owner)
+            empty = _is_empty(reading, name, owner)
         if local:
             back_up(study, kept := new_backup_folder(study))
+        if local or (empty and study.has_database):
             # Its write lock is held until the folder points elsewhere.
-            source = stack.enter_context(stack.enter_context(EventStore(study.sqlite)).writing())
+            source = stack.enter_context(stack.enter_context(EventStore(study.database)).writing())
+            if not local and source.connection.scalar(sa.select(tables.servers.c.id).where(ALIVE)):
+                raise WozlabError("The study is being served. Stop its servers before moving it.")
         with store.writing() as target:
-            if not _is_empty(target, store.backend.name, owner):
-                if local and not _holds(target, source):
-                    raise WozlabError(
-                        f"{study.sqlite} has data that {store.backend.name} lacks, and the two "
-                        "cannot be merged. Move it to an empty database, or serve it as it is."
-                    )
-            elif local:
+            if source and _is_empty(target, name, owner):
                 copy_rows(source, target)
-            elif study.has_database:
-                with EventStore(study.database) as earlier, earlier.reading() as reading:
-                    copy_rows(reading, target)
+                if not local:
+                    note_copy(target, "backup", "the PostgreSQL database that the study has left")
+            elif source and not _holds(target, source):
+                raise WozlabError(
+                    f"{study.folder} has data that {name} lacks, and the two cannot be merged. "
+                    "Move it to an empty database, or serve it as it is."
+                )
             target.record(OWNER, owner)
         with replacing(study.database_url, private=True) as file:
             file.write(f"{url}\n".encode())
+        if source and not local:
+            source.record(MOVED, name)
     for suffix in ("", "-wal", "-shm") if local else ():
         Path(f"{study.sqlite}{suffix}").unlink(missing_ok=True)
     return kept

@@ -1,5 +1,7 @@
 """The schema as it is today. A change here needs a migration beside it."""
 
+from datetime import timedelta
+
 from sqlalchemy import (
     BigInteger,
     Column,
@@ -11,6 +13,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    func,
 )
 
 REVISION = "0002"
@@ -73,6 +76,7 @@ servers = Table(
     Column("at", DateTime(timezone=True), nullable=False),
     Column("present", Text, nullable=False),
 )
+ALIVE = servers.c.at > func.now() - timedelta(seconds=8)  # by the database's clock, not theirs
 
 # Backups and exports, which a withdrawal does not reach.
 copies = Table(

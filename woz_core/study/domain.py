@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from woz_core.acts import DONTCARE, NAME, THIS, USER_ACTS, Act, Inventory, check_form
 from woz_core.errors import WozlabError, require_choice
 from woz_core.study.schema import StudyFile
-from woz_core.study.table import fold, tidy
+from woz_core.words import fold, tidy
 
 Entity = dict[str, str]  # slot to cell; an empty cell is a missing value
 
@@ -61,8 +61,10 @@ class Domain:
 
     def spell(self, slot: str, value: str) -> str:
         """A value as the table spells it. One that no entity has stays as it was given."""
-        key = fold(value)
-        return DONTCARE if key == DONTCARE else self._spellings.get(slot, {}).get(key, tidy(value))
+        key, known = fold(value), self._spellings.get(slot, {})
+        if key == DONTCARE:
+            return DONTCARE
+        return known.get(key) or known.get(key.replace(",", ".")) or tidy(value)
 
     def check(self, acts: Iterable[Act], inventory: Inventory) -> tuple[Act, ...]:
         """Live acts with their slots and values in the study's spelling, or a clear refusal."""

@@ -6,17 +6,17 @@ from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
-from woz_core.acts import NAME
 from woz_core.errors import WozlabError
 from woz_core.files import read_text
 from woz_core.language.generation import Generator
 from woz_core.language.understanding import Spotter
-from woz_core.limits import MAX_STUDY_BYTES, MAX_TABLE_BYTES
+from woz_core.limits import MAX_STUDY_BYTES
+from woz_core.sheets.sources import table_text
 from woz_core.study.document import Document
 from woz_core.study.domain import Domain
 from woz_core.study.references import mistakes
 from woz_core.study.schema import StudyFile
-from woz_core.study.table import read_table
+from woz_core.study.table import read_entities
 
 STUDY_FILE = "study.yaml"
 Folder = str | PathLike[str]
@@ -50,10 +50,8 @@ class Study:
         table, entities = "", []
         if self.file.entities:
             table_path = self.folder / self.file.entities.table
-            table = source.table if source else read_text(table_path, MAX_TABLE_BYTES)
-            slots = (NAME, *self.file.constraints, *self.file.requestable)
-            rows = read_table(str(table_path), table, (self.file.entities.name, *slots[1:]))
-            entities = [dict(zip(slots, row, strict=True)) for row in rows]
+            table = source.table if source else table_text(table_path)
+            entities = read_entities(str(table_path), table, self.file)
         self.source = StudySource(document.text, table)
         self.domain = Domain(self.file, entities)
         for place, problem in mistakes(self.file, self.domain):
@@ -95,6 +93,10 @@ class Study:
     @property
     def backups(self) -> Path:
         return self.folder / "backups"
+
+    @property
+    def reports(self) -> Path:
+        return self.folder / "reports"
 
     @property
     def recordings(self) -> Path:

@@ -17,6 +17,7 @@ Questionnaire = Annotated[tuple[Question, ...], Field(max_length=200), AfterVali
 class Entities(Section):
     table: Text
     name: Text = NAME
+    missing: tuple[Text, ...] = ()
 
 
 class Requestable(Section):
@@ -55,6 +56,7 @@ class StudyFile(Section):
     cues: dict[Text, tuple[Text, ...]] = {}
     templates: dict[Text, Text] = {}
     replies: dict[Text, tuple[Text, ...]] = {}
+    redact: tuple[Text, ...] = ()
     tasks: Tasks = Tasks()
     conditions: dict[Text, Condition] = Field(
         default={"main": Condition()}, min_length=1, max_length=12

@@ -48,6 +48,7 @@ def create(folder: Path, contents: dict[str, str]) -> Study:
 def to_yaml(keys: dict[str, object]) -> str:
     text = io.StringIO()
     yaml = YAML()
+    yaml.width = 10_000  # a folded line would end in a space
     yaml.indent(mapping=2, sequence=4, offset=2)
     yaml.dump(keys, text)
     return text.getvalue()

@@ -1,97 +1,48 @@
-"""The entity table, as spreadsheets save it."""
+"""The entity table of a study."""
 
-import csv
-import io
-import unicodedata
-from collections.abc import Iterator, Sequence
-from itertools import islice
-
+from woz_core.acts import NAME
 from woz_core.errors import WozlabError, suggest
 from woz_core.limits import MAX_ENTITIES
-
-SEPARATORS = ",;\t|"
-HEADER_WITHIN = 50  # rows of titles and notes that may stand above the header
-
-
-def tidy(text: str) -> str:
-    return " ".join(text.split())
+from woz_core.sheets.delimited import find_sheet
+from woz_core.sheets.numbers import with_points
+from woz_core.study.domain import Entity
+from woz_core.study.schema import StudyFile
+from woz_core.words import fold, tidy
 
 
-def fold(text: str) -> str:
-    """What two spellings of one column name or value have in common."""
-    return tidy(unicodedata.normalize("NFKC", text)).casefold()
+def read_entities(source: str, text: str, file: StudyFile) -> list[Entity]:
+    assert file.entities
+    slots = (NAME, *file.constraints, *file.requestable)
+    rows = _read(source, text, (file.entities.name, *slots[1:]))
+    missing = {fold(word) for word in file.entities.missing}
+    names, *others = zip(*rows, strict=True)
+    columns = [names]
+    for slot, cells in zip(slots[1:], others, strict=True):
+        if gaps := missing and {cell for cell in set(cells) if fold(cell) in missing}:
+            cells = tuple("" if cell in gaps else cell for cell in cells)
+        listed = slot in file.constraints and file.constraints[slot].separator == ","
+        # Other languages show their subjects a decimal comma.
+        columns.append(tuple(with_points(cells)) if file.is_english and not listed else cells)
+    return [dict(zip(slots, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
-def find_header(source: str, text: str, columns: Sequence[str]) -> tuple[str, int, list[str]]:
-    """The separator, position and cells of the row that names most of `columns`."""
-    wanted = set(map(fold, columns))
-    candidates = (
-        (separator, position, [fold(cell) for cell in row])
-        for separator in SEPARATORS
-        for position, (_, row) in enumerate(
-            islice(_rows(source, text, separator, strict=False), HEADER_WITHIN)
-        )
-    )
-    best = max(candidates, key=lambda c: (len(wanted & set(c[2])), -c[1], len(c[2])), default=None)
-    if best is None:
-        raise WozlabError(f"{source}: the table is empty. Add a header and one row per entity.")
-    return best
-
-
-def read_table(source: str, text: str, columns: Sequence[str]) -> list[list[str]]:
+def _read(source: str, text: str, columns: tuple[str, ...]) -> list[list[str]]:
     """Each row's cells for `columns`, of which the first names the entity."""
-    separator, position, header = find_header(source, text, columns)
+    sheet = find_sheet(source, text, columns)
+    header = [fold(cell) for cell in sheet.header]
     for column in columns:
         if fold(column) not in header:
             raise WozlabError(f"{source}: no column '{column}'. {suggest(column, header)}")
         if header.count(fold(column)) > 1:
             raise WozlabError(f"{source}: two columns are called '{column}'. Rename one.")
     picks = [header.index(fold(column)) for column in columns]
-    width = max(n for n, cell in enumerate(header, 1) if cell)
     rows: list[list[str]] = []
-    for line, row in islice(_rows(source, text, separator, strict=True), position + 1, None):
-        if len(row) > len(header) and "".join(row[width:]).strip():
-            raise WozlabError(
-                f"{source}, line {line}: {len(row)} cells under {width} columns. "
-                f"Put a cell that holds {separator!r} in double quotes."
-            )
-        cells = [tidy(row[pick]) if pick < len(row) else "" for pick in picks]
-        if fold(cells[0]) == header[picks[0]] and list(map(fold, row)) == header:
-            continue  # the header again, where two sheets were pasted together
-        if not cells[0]:
+    for line, row in sheet.rows():
+        rows.append([tidy(row[pick]) for pick in picks])
+        if not rows[-1][0]:
             raise WozlabError(f"{source}, line {line}: no '{columns[0]}'. Fill it in.")
-        if len(row) == 1 < width:
-            raise WozlabError(
-                f"{source}, line {line}: one cell under {width} columns. "
-                f"Remove the line if it is a note, or separate its cells with {separator!r}."
-            )
-        rows.append(cells)
         if len(rows) > MAX_ENTITIES:
             raise WozlabError(f"{source}: over {MAX_ENTITIES:,} rows. Keep fewer entities.")
     if not rows:
         raise WozlabError(f"{source}: no rows under the header. Add one row per entity.")
     return rows
-
-
-def write_table(columns: Sequence[str], rows: Sequence[dict[str, str]]) -> str:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue()
-
-
-def _rows(source: str, text: str, separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    """The rows that hold anything, each with the line that it starts on."""
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict
-    )
-    line = 1
-    try:
-        for row in reader:
-            if "".join(row).strip():
-                yield line, row
-            line = reader.line_num + 1
-    except csv.Error as error:
-        if strict:
-            raise WozlabError(f"{source}, line {line}: {error}. Check its quotes.") from None

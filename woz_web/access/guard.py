@@ -35,7 +35,7 @@ class Guard:
                 if not any(access.is_signed_in(role) for role in get_args(Staff)):
                     abort(404)
                 self._check_form()
-            case "wizard" | "researcher":
+            case "wizard" | "annotator" | "researcher":
                 if (key := request.values.get("key")) is not None:
                     return self._sign_in(rule, key)
                 if not access.is_signed_in(rule):

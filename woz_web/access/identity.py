@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from flask import request
 from flask import session as cookie
@@ -11,7 +11,7 @@ from flask import session as cookie
 from woz_core.corpus.records import Source
 from woz_core.store.backends import StoreError
 from woz_core.store.log import Transaction
-from woz_core.study.table import tidy
+from woz_core.words import tidy
 from woz_web.access.keys import Keys, revoke, same
 from woz_web.access.rules import Staff
 from woz_web.sessions.lab import Lab
@@ -81,7 +81,8 @@ class Access:
         return granted
 
     def is_signed_in(self, role: Staff) -> bool:
-        return same(cookie.get(role, ""), self._pass(role))
+        own = same(cookie.get(role, ""), self._pass(role))
+        return own or (role == "annotator" and self.is_signed_in("researcher"))
 
     def wizard(self) -> str | None:
         return str(cookie["name"]) if self.is_signed_in("wizard") else None
@@ -89,7 +90,7 @@ class Access:
     @property
     def form_token(self) -> str:
         """Goes in the staff's forms, where another site cannot read it."""
-        return self.keys.sign(f"form {cookie.get('wizard')} {cookie.get('researcher')}")
+        return self.keys.sign(f"form {[cookie.get(role) for role in get_args(Staff)]}")
 
     def may_change(self, token: str) -> bool:
         return same(token, self.form_token)

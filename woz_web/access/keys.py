@@ -14,14 +14,20 @@ from woz_core.store.database import EventStore
 from woz_core.study.folder import Study
 from woz_core.study.starters import keep_out_of_git
 
-REVOCABLE = {"wizard": "wizard", "researcher": "researcher", "subjects": "join"}
+REVOCABLE = {
+    "wizard": "wizard",
+    "annotator": "annotator",
+    "researcher": "researcher",
+    "subjects": "join",
+}
 
 
-class Keys(msgspec.Struct, frozen=True):
+class Keys(msgspec.Struct, frozen=True, omit_defaults=True):
     wizard: str  # signs the wizard in
     researcher: str  # opens the dashboard, which shows what a wizard must not see
     join: str  # the link that subjects are given
     signing: str  # signs cookies and each subject's own link, so that neither need be stored
+    annotator: str = ""  # opens the annotation page; it is made from the signing key
 
     @classmethod
     def of(cls, study: Study) -> "Keys":
@@ -41,6 +47,7 @@ class Keys(msgspec.Struct, frozen=True):
     def in_force(self, facts: Mapping[str, str]) -> "Keys":
         """Revoking a key leaves a salt in the database, from which each server makes the next."""
         salts = {field: facts.get(f"salt {field}") for field in REVOCABLE.values()}
+        salts["annotator"] = salts["annotator"] or "first"
         return replace(
             self, **{f: self.sign(f"key {f} {salt}") for f, salt in salts.items() if salt}
         )

@@ -6,7 +6,7 @@ from typing import Any
 
 from woz_core.errors import WozlabError
 
-_ADDRESS = re.compile(r"https?://([a-z0-9._\-]+|\[[0-9a-f:]+\])(:\d{1,5})?")
+_ADDRESS = re.compile(r"https?://([a-z0-9._\-]+|\[[0-9a-f:]+\])(?::(\d{1,5}))?")
 
 
 def _as_origin(address: str) -> str:
@@ -15,7 +15,8 @@ def _as_origin(address: str) -> str:
 
 
 def public_address(url: str) -> str:
-    if not _ADDRESS.fullmatch(address := _as_origin(url.strip())):
+    match = _ADDRESS.fullmatch(address := _as_origin(url.strip()))
+    if not match or int(match[2] or 0) > 65535:
         raise WozlabError(
             f"--url cannot be '{url}'. Give a scheme and a host with no path, "
             "such as https://study.example.org."

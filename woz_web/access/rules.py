@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-Staff = Literal["wizard", "researcher"]
+Staff = Literal["wizard", "annotator", "researcher"]
+# A researcher is an annotator too.
 # `invited` holds a link to join by, and `subject` the link to that one session.
 Rule = Literal["anyone", "invited", "subject", "staff"] | Staff
 
@@ -16,6 +17,9 @@ ROUTES: dict[str, Rule] = {
     "staff_file": "staff",
     "sign_out": "staff",
     "console": "wizard",
+    "annotate": "annotator",
+    "annotation_step": "annotator",
+    "export": "researcher",
     "dashboard": "researcher",
     "transcript": "researcher",
     "revoke": "researcher",

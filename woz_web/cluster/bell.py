@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from threading import Event, Thread
+from typing import Any
 
 import gevent
 
@@ -14,21 +15,28 @@ from woz_core.store.backends import missing_extra
 log = logging.getLogger(__name__)
 
 
+def connect(url: str) -> Any:
+    """Refuses a malformed URL. A Redis that is down for now is no mistake."""
+    try:
+        from redis import Redis, RedisError
+    except ImportError:
+        raise missing_extra("Redis") from None
+    try:
+        redis = Redis.from_url(url, socket_timeout=2, health_check_interval=10)
+        with suppress(RedisError):
+            redis.ping()
+    except (ValueError, TypeError):
+        raise WozlabError("--redis must look like redis://host:6379.") from None
+    return redis
+
+
 class Bell:
     """Works on threads of its own, so that no commit ever waits for Redis."""
 
-    def __init__(self, url: str, channel: str, heard: Callable[[], None]) -> None:
-        try:
-            from redis import Redis, RedisError
-        except ImportError:
-            raise missing_extra("Redis") from None
-        try:
-            self._redis = Redis.from_url(url, socket_timeout=2, health_check_interval=10)
-            with suppress(RedisError):
-                self._redis.ping()
-        except (ValueError, TypeError):
-            raise WozlabError("--redis must look like redis://host:6379.") from None
-        self._failure, self._channel, self._heard = RedisError, channel, heard
+    def __init__(self, redis: Any, channel: str, heard: Callable[[], None]) -> None:
+        from redis import RedisError
+
+        self._redis, self._failure, self._channel, self._heard = redis, RedisError, channel, heard
         self._me = secrets.token_hex(8).encode()
         self._loop = gevent.get_hub().loop
         self._rung, self._closed = Event(), Event()

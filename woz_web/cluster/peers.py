@@ -3,18 +3,16 @@
 import secrets
 import time
 from contextlib import suppress
-from datetime import timedelta
 
 import msgspec
 import sqlalchemy as sa
 
 from woz_core.store.backends import PostgreSQL, StoreError
-from woz_core.store.tables import servers
+from woz_core.store.tables import ALIVE, servers
 from woz_web.sessions.attendance import Attendance, Present
 from woz_web.threads import InTurns, off_loop
 
 BEAT = 2  # seconds between signs of life
-GONE = timedelta(seconds=8)  # by the database's clock, so that the servers' own do not matter
 
 
 class Peers:
@@ -37,14 +35,14 @@ class Peers:
         self._attendance.elsewhere(msgspec.json.decode(row, type=Present) for row in others)
 
     def _swap(self, here: str) -> list[str]:
-        mine, alive = servers.c.id == self._id, servers.c.at > sa.func.now() - GONE
+        mine = servers.c.id == self._id
         due = here != self._told or time.monotonic() > self._told_at + BEAT
         with self._backend.unlocked() as connection:
             row = {"id": self._id, "at": sa.func.now(), "present": here}
             if due and not connection.execute(servers.update().where(mine).values(row)).rowcount:
-                connection.execute(servers.delete().where(~alive))
+                connection.execute(servers.delete().where(~ALIVE))
                 connection.execute(servers.insert().values(row))
-            others = list(connection.scalars(sa.select(servers.c.present).where(~mine, alive)))
+            others = list(connection.scalars(sa.select(servers.c.present).where(~mine, ALIVE)))
         if due:
             self._told, self._told_at = here, time.monotonic()
         return others

@@ -23,6 +23,7 @@ async function refresh() {
 
 setTimeout(refresh, EVERY);
 
-for (const form of document.forms) {
-  form.onsubmit = () => !form.dataset.confirm || confirm(form.dataset.confirm);
-}
+addEventListener("submit", (event) => {
+  const question = event.target instanceof HTMLElement && event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});

@@ -11,7 +11,7 @@ from werkzeug.wrappers import Response
 from woz_core.store.backends import StoreError
 from woz_web.access.guard import Guard
 from woz_web.access.identity import Access
-from woz_web.pages import staff, subjects
+from woz_web.pages import annotation, downloads, staff, subjects
 from woz_web.sessions.lab import Lab
 
 log = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ def create_app(lab: Lab, access: Access) -> Flask:
         # Cookies ignore ports, so two studies on one machine need different names.
         SESSION_COOKIE_NAME=access.keys.sign("cookie")[:8],
         SESSION_COOKIE_SAMESITE="Lax",
-        MAX_CONTENT_LENGTH=10_000,
+        MAX_CONTENT_LENGTH=300_000,
     )
     app.session_interface = Cookies()
     app.jinja_env.globals["study"] = lab.edition.file
@@ -47,6 +47,8 @@ def create_app(lab: Lab, access: Access) -> Flask:
     app.register_error_handler(Exception, _explain)
     subjects.add_routes(app, lab, access)
     staff.add_routes(app, lab, access)
+    annotation.add_routes(app, lab)
+    downloads.add_routes(app, lab)
 
     @app.get("/health")
     def health() -> ResponseReturnValue:

@@ -8,11 +8,16 @@ from flask import session as cookie
 from flask.typing import ResponseReturnValue
 
 from woz_core.acts import format_acts
+from woz_core.corpus.labelling import suggestions
 from woz_core.corpus.records import Exit
+from woz_core.corpus.withdrawal import ON_POSTGRESQL, made_meanwhile
+from woz_core.store.backends import PostgreSQL, StoreError
+from woz_core.store.log import Transaction
 from woz_web.access.identity import Access
+from woz_web.access.rules import Staff
 from woz_web.sessions import overview, recruitment
-from woz_web.sessions.desk import suggestions
 from woz_web.sessions.lab import Lab
+from woz_web.threads import read
 
 
 def add_routes(app: Flask, lab: Lab, access: Access) -> None:
@@ -32,13 +37,23 @@ def add_routes(app: Flask, lab: Lab, access: Access) -> None:
 
     @app.post("/sign-out")
     def sign_out() -> ResponseReturnValue:
-        page = "dashboard" if access.is_signed_in("researcher") else "console"
+        pages: dict[Staff, str] = {
+            "researcher": "dashboard",
+            "wizard": "console",
+            "annotator": "annotate",
+        }
+        page = next(page for role, page in pages.items() if access.is_signed_in(role))
         cookie.clear()
         return redirect(url_for(page), 303)
 
-    @app.post("/revoke/<any(wizard, subjects):whose>")
+    @app.post("/revoke/<any(wizard, annotator, subjects):whose>")
     def revoke(whose: str) -> ResponseReturnValue:
-        access.revoke(whose)
+        try:
+            access.revoke(whose)
+        except StoreError as error:
+            return render_template(
+                "refused.html", problem=f"The old link still works. {error}"
+            ), 503
         return redirect(url_for("dashboard", _anchor="links"), 303)
 
     @app.route("/dashboard", methods=["GET", "POST"])
@@ -47,6 +62,7 @@ def add_routes(app: Flask, lab: Lab, access: Access) -> None:
         return render_template(
             "dashboard.html",
             trouble=lab.trouble,
+            splits=read(lab.store, Transaction.splits) if not lab.trouble else [],
             sessions=sessions[::-1],
             wizards=sorted(lab.attendance.wizards),
             orders=overview.by_order(file, sessions),
@@ -62,7 +78,10 @@ def add_routes(app: Flask, lab: Lab, access: Access) -> None:
         if "pilot" in request.form and session.record.source != "rehearsal":
             lab.mark_pilot(session, request.form["pilot"] == "yes")
             return redirect(url_for("transcript", name=name), 303)
-        return render_template("transcript.html", visit=session)
+        since, until = session.record.at, session.replay.withdrew_at or 0
+        earlier = read(lab.store, lambda log: made_meanwhile(lab.edition.study, log, since, until))
+        caveat = ON_POSTGRESQL if isinstance(lab.store.backend, PostgreSQL) else ""
+        return render_template("transcript.html", visit=session, earlier=earlier, caveat=caveat)
 
 
 def _time(milliseconds: int) -> str:

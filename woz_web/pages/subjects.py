@@ -46,12 +46,15 @@ def add_routes(app: Flask, lab: Lab, access: Access) -> None:
             recruit = recruitment.arrival(settings, request.args)
         if (known := lab.ledger.returning(recruit)) and not known.turned_away:
             return enter(known)
+        before = access.subject(request.cookies.get(cookie))
         if request.method == "POST" and recruit is not None:
             if not arrivals.spend(request.remote_addr):
                 abort(429)
-            return enter(lab.admit(invitation.source, recruit or None))
+            return enter(
+                lab.admit(invitation.source, recruit or None, before.number if before else None)
+            )
         # A lab's computer serves one subject after another, so resuming is offered, not forced.
-        earlier = known or (access.subject(request.cookies.get(cookie)) if recruit == "" else None)
+        earlier = known or (before if recruit == "" else None)
         return render_template(
             "welcome.html",
             preview=recruit is None,

@@ -4,8 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from woz_core.acts import DONTCARE, NAME, USER_ACTS, Act, Takes
-from woz_core.errors import WozlabError
+from woz_core.acts import NAME
 from woz_core.limits import MAX_MESSAGE
 from woz_core.state.live import DialogueState
 from woz_core.study.domain import Domain
@@ -15,7 +14,6 @@ from woz_web.sessions.session import LiveSession
 from woz_web.sessions.views import View
 
 SHOWN = 50  # entities
-SUGGESTED = 2000  # acts that the label box completes
 
 
 class Choices(Struct, frozen=True):
@@ -68,23 +66,3 @@ def _table(domain: Domain, state: DialogueState, found: list[int], chosen: int |
         ],
         "found": len(found),
     }
-
-
-def interpret(session: LiveSession, text: str) -> list[str]:
-    """What the wizard typed into the label box: acts in their written form, or just a value."""
-    session.edition.study.require_entities()
-    if "(" in text:
-        return [str(act) for act in session.read([text])]
-    acts = session.guess(text[:MAX_MESSAGE])
-    if not acts and text.lower() not in USER_ACTS.takes:
-        example = Act("inform", session.edition.study.domain.constraints[0], text[:40])
-        raise WozlabError(f"The study has no such value. Write the whole act, such as {example}.")
-    return [str(act) for act in acts or session.read([f"{text}()"])]
-
-
-def suggestions(domain: Domain) -> list[str]:
-    acts = [Act(kind) for kind, takes in USER_ACTS.takes.items() if takes is Takes.NOTHING]
-    acts += [Act("request", slot) for slot in domain.slots]
-    for slot in sorted(domain.searchable, key=lambda slot: len(domain.values[slot])):
-        acts += [Act("inform", slot, value) for value in (DONTCARE, *domain.values[slot])]
-    return [str(act) for act in acts[:SUGGESTED]]

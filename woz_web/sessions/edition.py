@@ -13,7 +13,7 @@ from woz_core.language.noise import NoisyChannel
 from woz_core.state.codec import Vocabulary
 from woz_core.state.live import DialogueState
 from woz_core.study.folder import Study
-from woz_core.study.table import fold
+from woz_core.words import fold
 
 ALTERNATIVES = 0.2  # the share of drawn tasks with a match that say to ask for another
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from random import Random
 
 from woz_core.corpus.records import Source
-from woz_core.corpus.withdrawal import withdrawal
+from woz_core.corpus.withdrawal import erase_recordings, withdrawal
 from woz_core.store.backends import StoreError
 from woz_core.store.database import EventStore, now
 from woz_core.store.events import AnyBody, Arrived, Event, MarkedPilot, Session, Withdrew
@@ -23,6 +23,7 @@ from woz_web.sessions.session import LiveSession
 from woz_web.sessions.writer import Writer
 from woz_web.threads import off_loop, read
 
+STALLED = 3000  # milliseconds for which a call on the database may take
 CALM = 2000  # milliseconds with no failure, in which any waiting page has tried again
 log = logging.getLogger(__name__)
 
@@ -34,11 +35,13 @@ class Lab:
         self.trouble = ""  # why nothing can be stored, for as long as that lasts
         self.on_trouble: Callable[[], None] = lambda: None
         self._failed_at = 0
+        self._awaited: dict[object, int] = {}  # when each call on the database began
         self.store = EventStore(study.database)
         with self.store.writing() as writing:
             writing.keep_version(study.source)
         self.ledger = Ledger(self.store, self.edition)
         self.sessions = self.ledger.sessions
+        self.ledger.listeners.append(self._erase_recordings)
         self.attendance = Attendance(self.sessions)
         self.writer = Writer(self.store, self.ledger)
 
@@ -53,8 +56,10 @@ class Lab:
         with self.watching():
             self.ledger.hear(read(self.store, lambda reading: reading.news(after)))
 
-    def admit(self, source: Source = "live", recruit: str | None = None) -> LiveSession:
-        """A new session, unless the recruit already has one."""
+    def admit(
+        self, source: Source = "live", recruit: str | None = None, after: int | None = None
+    ) -> LiveSession:
+        """A new session, unless the recruit has one. `after` numbers their browser's last."""
         name, version = secrets.token_hex(6), self.edition.study.source.version
 
         def decide() -> list[Entry]:
@@ -62,7 +67,7 @@ class Lab:
                 return []
             at = max(now(), self.ledger.last_arrival + 1)  # so that all servers number them alike
             record = Session(name, f"subject-{name}", source, version, at, recruit=recruit)
-            return [record, Event(name, 1, at, Arrived())]
+            return [record, Event(name, 1, at, Arrived(after))]
 
         with self.watching():
             self.writer.commit(["arrivals"], decide)
@@ -114,13 +119,18 @@ class Lab:
     @contextmanager
     def watching(self) -> Iterator[None]:
         """Notes a failure of the database, on its way to the caller."""
+        self._awaited[call := object()] = now()
         try:
             yield
         except StoreError as error:
-            self._failed_at = now()
-            if not self.trouble:
-                self._report(f"Nothing is being saved. {error}")
+            self._fail(str(error))
             raise
+        finally:
+            del self._awaited[call]
+
+    def notice_stalls(self) -> None:
+        if now() - next(iter(self._awaited.values()), now()) > STALLED:
+            self._fail("The database is not answering, or a command such as import is writing.")
 
     def recover(self) -> None:
         """After a failure, see whether the database takes writes again."""
@@ -138,10 +148,19 @@ class Lab:
         self.writer.close()
         self.store.close()
 
+    def _fail(self, cause: str) -> None:
+        self._failed_at = now()
+        if not self.trouble:
+            self._report(f"Nothing is being saved. {cause}")
+
     def _report(self, trouble: str) -> None:
         self.trouble = trouble
         log.error(trouble or "Saving works again.")
         self.on_trouble()
+
+    def _erase_recordings(self, session: LiveSession, *_: int) -> None:
+        if session.withdrawn:
+            erase_recordings(self.edition.study, session.record)
 
     def _find_place(self, session: LiveSession) -> Order | None:
         source = session.replay.source

@@ -7,11 +7,9 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from woz_core.acts import USER_ACTS, Act, parse_acts, resolve_this
+from woz_core.acts import Act
 from woz_core.corpus.records import Recognition, Turn
 from woz_core.corpus.replay import Replay
-from woz_core.errors import require_whole
-from woz_core.limits import MAX_ACTS
 from woz_core.state.live import DialogueState
 from woz_core.store import events
 from woz_core.store.database import now
@@ -34,6 +32,8 @@ _NO_CONDITION = Condition()
 _BACKSTAGE = (
     events.Arrived,
     events.Labelled,
+    events.Annotated,
+    events.Judged,
     events.Assigned,
     events.Taken,
     events.Held,
@@ -82,7 +82,7 @@ class LiveSession:
         self.wizard: str | None = None
         self.held: list[events.Held] = []
         self.last_reply = 0
-        self.withdrawn = False
+        self.came_after: int | None = None
         self._settled: DialogueState | None = None
         self._settled_turns = 0
 
@@ -103,6 +103,10 @@ class LiveSession:
     def free_text(self) -> bool:
         allowed = self.condition.free_text
         return not self.file.entities if allowed is None else allowed
+
+    @property
+    def withdrawn(self) -> bool:
+        return self.replay.withdrew_at is not None
 
     @property
     def turned_away(self) -> bool:
@@ -161,8 +165,8 @@ class LiveSession:
                 self.order = order
             case events.Taken(wizard):
                 self.wizard = wizard
-            case events.Withdrew():
-                self.withdrawn = True
+            case events.Arrived(after):
+                self.came_after = after
 
     def _stage_after(self, body: events.AnyBody) -> Stage:
         match body:
@@ -202,9 +206,7 @@ class LiveSession:
         return state
 
     def guess(self, text: str) -> tuple[Act, ...]:
-        return self.edition.study.spotter.guess(
-            text, self.turns[-1].system_acts if self.turns else ()
-        )
+        return self.edition.study.spotter.guess(text, self.asked)
 
     def pre_label(self) -> tuple[Act, ...]:
         """A guess at the subject's latest turn, from the words that the wizard is shown."""
@@ -212,8 +214,6 @@ class LiveSession:
         assert user
         return self.guess(user.recognised[0].text if user.recognised else user.text)
 
-    def read(self, written: Sequence[str]) -> tuple[Act, ...]:
-        acts = [act for text in written for act in parse_acts(text)]
-        require_whole("The number of acts", len(acts), 0, MAX_ACTS)
-        asked = self.turns[-1].system_acts if self.turns else ()
-        return resolve_this(self.edition.study.domain.check(acts, USER_ACTS), asked)
+    @property
+    def asked(self) -> tuple[Act, ...]:
+        return self.turns[-1].system_acts if self.turns else ()

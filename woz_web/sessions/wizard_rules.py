@@ -4,6 +4,7 @@ from collections.abc import Callable, Container
 from typing import NamedTuple
 
 from woz_core.acts import Act, Hypothesis, offered_name
+from woz_core.corpus.labelling import read_acts
 from woz_core.corpus.records import Choice
 from woz_core.errors import WozlabError
 from woz_core.store import events
@@ -68,11 +69,16 @@ def _labelled(session: LiveSession, label: commands.Label) -> events.Labelled:
     """Behind a noisy channel, the wizard can only say what was heard."""
     if label.target != session.replay.last_message or not (user := session.turns[-1].user):
         raise WozlabError("The conversation has moved on. Label the subject's latest turn.")
-    acts, suggested = session.read(label.acts), session.pre_label()
+    acts, suggested = (
+        read_acts(session.edition.study, label.acts, session.asked),
+        session.pre_label(),
+    )
     if user.recognised:
         heard = Hypothesis(acts, user.recognised[0].score)
-        return events.Labelled(label.target, "heard", (heard,), "wizard", suggested)
-    return events.Labelled(label.target, "said", (Hypothesis(acts),), "wizard", suggested)
+        return events.Labelled(label.target, "heard", (heard,), "wizard", suggested, session.wizard)
+    return events.Labelled(
+        label.target, "said", (Hypothesis(acts),), "wizard", suggested, session.wizard
+    )
 
 
 def _replied(session: LiveSession, reply: commands.Reply, wizard: str) -> list[AnyBody]:

@@ -5,12 +5,14 @@ decides. So no decision rests on an old state, however many servers and commands
 """
 
 from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import gevent
 from gevent.event import AsyncResult
 from gevent.threadpool import ThreadPool
 
+from woz_core.store.backends import StoreError
 from woz_core.store.database import EventStore
 from woz_core.store.events import Event
 from woz_core.store.log import Entry, News
@@ -35,7 +37,6 @@ class Writer:
         self._thread = ThreadPool(1)
         self._waiting: list[_Job] = []
         self._running: gevent.Greenlet[[], None] | None = None
-        self._scrubbed = False  # a server may have been killed just after an erasure
 
     def commit(self, topics: Sequence[str], decide: Decision) -> None:
         """Return once what `decide` gives is on disk and in the ledger, or else raise.
@@ -48,11 +49,6 @@ class Writer:
             self._running = gevent.spawn(self._run)
         if failure := job.outcome.get():
             raise failure
-
-    def scrub(self) -> None:
-        """Clear erased text out of the journal, if a reader has kept that from being done."""
-        if not self._scrubbed:
-            off_loop(self._scrub, self._thread)
 
     def close(self) -> None:
         if self._running:
@@ -104,9 +100,6 @@ class Writer:
             entries = yield news
             writing.append(entries, news.position)
         if writing.erased:
-            self._scrub()
+            with suppress(StoreError):  # the server keeps trying
+                self._store.scrub()
         yield News(news.position + sum(isinstance(entry, Event) for entry in entries), [])
-
-    def _scrub(self) -> None:
-        self._scrubbed = False  # and stays so if the attempt fails
-        self._scrubbed = self._store.backend.scrub()

@@ -32,11 +32,19 @@ class Gate:
         self._sockets, self._app, self._access, self._exchange = sockets, app, access, exchange
         self._callers: dict[str, _Caller] = {}
         self._quota = quotas.Quota(quotas.EVENTS)
+        self._had_trouble = False
         access.on_revoked = self._turn_out
         for namespace in (SUBJECTS, WIZARDS):
             sockets.on("connect", partial(self._connect, namespace), namespace)
             sockets.on("disconnect", partial(self._leave, namespace), namespace)
             sockets.on("*", partial(self._answer, namespace), namespace)
+
+    def pass_on(self) -> None:
+        """A server that stays cut off from the database lets its pages try the others."""
+        trouble = self._exchange.lab.trouble
+        for sid, caller in [*self._callers.items()] if trouble and self._had_trouble else ():
+            self._sockets.disconnect(sid, WIZARDS if caller.role == "wizard" else SUBJECTS)
+        self._had_trouble = bool(trouble)
 
     def _connect(self, namespace: str, sid: str, environ: Any = None, auth: object = None) -> bool:
         if sid in self._callers:  # a page can send an event that is merely named "connect"

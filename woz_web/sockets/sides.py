@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from woz_core.corpus.labelling import interpret
 from woz_core.errors import WozlabError
 from woz_core.store.backends import StoreError
 from woz_web.access.rules import WIZARDS
@@ -107,7 +108,7 @@ class WizardSide:
 
     def on_interpret(self, data: object) -> View:
         session, about = self._about(data)
-        return {"acts": desk.interpret(session, about.text)}
+        return {"acts": interpret(session.edition.study, about.text, session.asked)}
 
     def on_send(self, data: object) -> None:
         session, command = self._about(data)[0], _read(data, WizardCommand)

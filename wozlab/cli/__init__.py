@@ -1,5 +1,6 @@
 """The command line: a thin skin on the functions of `wozlab`."""
 
+import gc
 import io
 import sys
 
@@ -8,6 +9,7 @@ from wozlab.cli.commands import app
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # a corpus is millions of objects, and none of them is garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -17,3 +19,5 @@ def main() -> None:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         sys.exit(f"Error: {place}{error.strerror or error}. Check the path and the disk.")
+    finally:
+        gc.freeze()  # or Python would go through it all once more on its way out

@@ -6,8 +6,19 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 import wozlab
-from wozlab.cli import show
-from wozlab.cli.options import Dir, ErrorRate, Include, Json, Port, Reward, Seed, User
+from wozlab.cli import show, statistics
+from wozlab.cli.options import (
+    Condition,
+    Dir,
+    ErrorRate,
+    Include,
+    Json,
+    Port,
+    Reward,
+    Seed,
+    Split,
+    User,
+)
 from wozlab.cli.progress import explaining_compilation, working
 
 app = Typer(
@@ -37,16 +48,23 @@ def demo(
         output.print(as_json)
 
 
-@app.command(epilog="Example: wozlab init my-study --template restaurants")
+@app.command(epilog="Example: wozlab init my-study --from bikes.xlsx --slots kind,size")
 def init(
     folder: Dir,
     template: Annotated[
-        str, Option(help="restaurants, or chat for no entity table.")
-    ] = "restaurants",
+        str | None, Option(help="restaurants (the default), or chat for no entity table.")
+    ] = None,
+    from_: Annotated[
+        Path | None,
+        Option("--from", metavar="TABLE", help="Your own things: CSV, TSV, xlsx or JSON."),
+    ] = None,
+    name_column: Annotated[str | None, Option(help="The column that names them.")] = None,
+    slots: Annotated[str, Option(metavar="A,B", help="The columns to search by.")] = "",
     as_json: Json = False,
 ) -> None:
     """Start a study."""
-    show.started(wozlab.init(folder, template), folder).print(as_json)
+    chosen = [slot for slot in slots.split(",") if slot.strip()]
+    show.started(wozlab.init(folder, template, from_, name_column, chosen), folder).print(as_json)
 
 
 @app.command(epilog="Example: wozlab check my-study")
@@ -98,7 +116,9 @@ def backup(
 @app.command(epilog="Example: wozlab revoke my-study wizard")
 def revoke(
     folder: Dir,
-    whose: Annotated[str, Argument(metavar="WHOSE", help="wizard, researcher or subjects.")],
+    whose: Annotated[
+        str, Argument(metavar="WHOSE", help="wizard, annotator, researcher or subjects.")
+    ],
     as_json: Json = False,
 ) -> None:
     """End a key, sign out whoever used it, and make a new one."""
@@ -117,37 +137,68 @@ def withdraw(
     show.withdrawn(result).print(as_json)
 
 
-@app.command(
-    "import", epilog="Example: wozlab import dstc2-study dstc2 --format dstc --entities venues.csv"
-)
+@app.command("import", epilog="Example: wozlab import my-study transcripts.xlsx --format table")
 def import_(
     folder: Dir,
-    source: Annotated[Path, Argument(metavar="SOURCE", help="Holds data/ and scripts/config/.")],
-    format: Annotated[str, Option(help="The corpus's format: dstc.")] = "dstc",
+    source: Annotated[Path, Argument(metavar="SOURCE", help="The corpus's file or folder.")],
+    format: Annotated[
+        str | None, Option(help="dstc, convlab, jsonl or table. Default: as SOURCE suggests.")
+    ] = None,
     entities: Annotated[Path | None, Option(help="The entity table, for a new study.")] = None,
+    domain: Annotated[
+        str | None, Option(help="Which one, of a ConvLab corpus with several.")
+    ] = None,
+    prefix: Annotated[str, Option(help="Goes before its dialogues' and subjects' names.")] = "",
     as_json: Json = False,
 ) -> None:
     """Add a corpus, making the study if need be."""
     with working("Importing") as work:
-        result = wozlab.import_corpus(folder, source, format, entities, work.advance)
+        result = wozlab.import_corpus(
+            folder, source, format, entities, work.advance, domain=domain, prefix=prefix
+        )
     show.imported(result).print(as_json)
 
 
-@app.command(epilog="Example: wozlab export my-study --format jsonl --out corpus.jsonl")
+@app.command(epilog="Example: wozlab export my-study --format xlsx --out corpus.xlsx")
 def export(
     folder: Dir,
-    out: Annotated[Path, Option(help="The file to write.")],
-    format: Annotated[str, Option(help="jsonl.")] = "jsonl",
-    verbatim: Annotated[
-        bool, Option("--verbatim", help="Keep subjects' e-mail addresses and phone numbers.")
-    ] = False,
+    out: Annotated[Path, Option(help="The file to write, or for csv and parquet, the folder.")],
+    format: Annotated[
+        str | None,
+        Option(help="jsonl, csv, xlsx, parquet, convlab or payments. Default: as --out ends."),
+    ] = None,
+    verbatim: Annotated[bool, Option("--verbatim", help="Redact nothing.")] = False,
     include: Include = None,
+    split: Split = None,
+    condition: Condition = None,
     as_json: Json = False,
 ) -> None:
-    """Write the corpus to a file."""
-    with working("Exporting"):
-        result = wozlab.export(folder, out, format, verbatim, include or ())
-    show.exported(result, out).print(as_json)
+    """Write the corpus, with a codebook."""
+    with working("Exporting", compiles=True):
+        result = wozlab.export(
+            folder,
+            out,
+            format,
+            verbatim,
+            include or (),
+            split=split or (),
+            condition=condition or (),
+        )
+    show.exported(result, out, format == "payments", verbatim).print(as_json)
+
+
+@app.command(epilog="Example: wozlab stats my-study")
+def stats(
+    folder: Dir,
+    include: Include = None,
+    split: Split = None,
+    condition: Condition = None,
+    as_json: Json = False,
+) -> None:
+    """Compare the conditions, and report reliability and agreement."""
+    with working("Analysing", compiles=True):
+        result = wozlab.stats(folder, include or (), split=split or (), condition=condition or ())
+    statistics.analysed(result).print(as_json)
 
 
 @app.command(epilog="Example: wozlab fit my-study --limit 120")

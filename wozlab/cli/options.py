@@ -9,8 +9,10 @@ Dir = Annotated[Path, Argument(metavar="DIR", help="The study's folder.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Seed = Annotated[int, Option(help="Makes the run repeatable.")]
 Include = Annotated[
-    list[str] | None, Option(help="Also count pilot or rehearsal dialogues. Can be given twice.")
+    list[str] | None, Option(help="Also count pilot, rehearsal or simulated dialogues. Repeatable.")
 ]
+Split = Annotated[list[str] | None, Option(help="Only this split. Repeatable.")]
+Condition = Annotated[list[str] | None, Option(help="Only this condition. Repeatable.")]
 Port = Annotated[int | None, Option(help="Default: the first free one from 8000.")]
 User = Annotated[
     str | None, Option(help="fitted, classifier or agenda. Default: fitted, given a corpus.")

@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     from simulator.model import FitSummary
     from woz_core.corpus.records import Dialogue
     from woz_core.corpus.withdrawal import Withdrawn
+    from woz_core.exporting.writing import Exported
+    from woz_core.importing.adding import Imported
     from woz_web.server import Links
-    from wozlab.api.corpora import Exported, Imported
     from wozlab.api.demonstration import Demonstrated
     from wozlab.api.policies import Evaluation, Learned
     from wozlab.api.safekeeping import BackedUp
@@ -37,31 +38,32 @@ class Output:
         echo(msgspec.json.encode(self.data) if as_json else "\n".join(self.lines))
 
 
-def _count(number: int, noun: str) -> str:
+def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _dialogues(number: int, simulated: bool) -> str:
-    return _count(number, "simulated dialogue" if simulated else "dialogue")
+def count_dialogues(number: int, simulated: bool) -> str:
+    return count(number, "simulated dialogue" if simulated else "dialogue")
 
 
 def started(study: Checked, folder: Path) -> Output:
     lines = [
-        f"Started the study '{study.title}'.",
+        *checked(study).lines,
         f"Edit {folder / 'study.yaml'}, then run `wozlab serve {folder}`.",
     ]
     return Output(lines, asdict(study))
 
 
 def checked(study: Checked) -> Output:
-    lines = [f"{study.title.strip()}: valid, with {study.entities:,} entities."]
+    named = f", named by the column '{study.name_column}'" if study.name_column else ""
+    lines = [f"{study.title.strip()}: valid, with {study.entities:,} entities{named}."]
     for slot, values in study.slots.items():
         more = ", ..." if len(values) > SHOWN_VALUES else ""
         lines.append(f"  {slot} ({len(values):,}): {', '.join(values[:SHOWN_VALUES])}{more}")
     if study.requestable:
         lines.append(f"Subjects can also ask for: {', '.join(study.requestable)}.")
     lines.append(
-        f"Each subject gets {_count(study.tasks, 'task')}, in one of these orders of conditions:"
+        f"Each subject gets {count(study.tasks, 'task')}, in one of these orders of conditions:"
     )
     lines += [f"  {number}. {' > '.join(order)}" for number, order in enumerate(study.orders, 1)]
     return Output([*lines, *study.notes], asdict(study))
@@ -83,7 +85,7 @@ def links(at: Links) -> Output:
 
 def backed_up(result: BackedUp) -> Output:
     lines = [
-        f"Copied the study, with {_count(result.sessions, 'session')}, to {result.path}.",
+        f"Copied the study, with {count(result.sessions, 'session')}, to {result.path}.",
         "It holds subjects' data and the keys. To go back to it, use that folder as the study.",
     ]
     return Output(lines, asdict(result))
@@ -97,7 +99,7 @@ def revoked(whose: str, key: str) -> Output:
 
 
 def withdrawn(result: Withdrawn) -> Output:
-    lines = [f"Erased {', '.join(result.subjects)}: {_count(result.dialogues, 'dialogue')}."]
+    lines = [f"Erased {', '.join(result.subjects)}: {count(result.dialogues, 'dialogue')}."]
     if result.earlier:
         lines.append("These were made before, and may hold their words. Delete or remake them:")
     return Output(
@@ -106,20 +108,22 @@ def withdrawn(result: Withdrawn) -> Output:
 
 
 def imported(result: Imported) -> Output:
-    added = (
-        f"Added {_count(result.dialogues, 'dialogue')} with {_count(result.turns, 'user turn')}."
-    )
+    added = f"Added {count(result.dialogues, 'dialogue')} with {count(result.turns, 'user turn')}."
     return Output([added, *result.notes], asdict(result))
 
 
-def exported(result: Exported, out: Path) -> Output:
-    dialogues, turns = (
-        _dialogues(result.dialogues, result.simulated),
-        _count(result.turns, "user turn"),
-    )
-    lines = [f"Wrote {dialogues} with {turns} to {out}."]
-    if result.redacted:
-        lines.append(f"E-mail addresses and phone numbers redacted: {result.redacted:,}.")
+def exported(result: Exported, out: Path, payments: bool, verbatim: bool) -> Output:
+    if payments:
+        return Output(
+            [f"Wrote the payment list to {out}. Keep it apart from the corpus."], asdict(result)
+        )
+    dialogues = count_dialogues(result.dialogues, result.simulated)
+    lines = [
+        f"Wrote {dialogues} with {count(result.turns, 'user turn')}, and a codebook, to {out}.",
+        "Nothing was redacted."
+        if verbatim
+        else f"E-mail addresses, phone numbers and listed words redacted: {result.redacted:,}.",
+    ]
     return Output(lines, asdict(result))
 
 
@@ -135,8 +139,8 @@ def fitted(fit: FitSummary) -> Output:
             f"{model.turn:+.3f} turns (held-out R2 {model.r2:.2f})"
         )
     lines = [
-        f"Fitted to {_dialogues(fit.dialogues, fit.simulated)}, {success}, with "
-        f"{fit.labelled_turns:,} of {_count(fit.turns, 'turn')} labelled.",
+        f"Fitted to {count_dialogues(fit.dialogues, fit.simulated)}, {success}, with "
+        f"{fit.labelled_turns:,} of {count(fit.turns, 'turn')} labelled.",
         f"  Goals:   {fit.goals_from_data:.0%} from data, the rest from the prior",
         f"  User:    {fit.user_from_data:.0%} from data, the rest from the agenda user",
         f"  Errors:  {errors}",
@@ -146,7 +150,7 @@ def fitted(fit: FitSummary) -> Output:
 
 
 def _setup(setup: Setup) -> list[str]:
-    corpus = _dialogues(setup.fitted_to, setup.simulated_corpus)
+    corpus = count_dialogues(setup.fitted_to, setup.simulated_corpus)
     why = f" ({setup.why_standard})" if setup.why_standard else ""
     return [
         f"Simulator: {setup.user} user, {setup.channel} channel at {setup.error_rate:.0%} errors; "
@@ -158,8 +162,8 @@ def _setup(setup: Setup) -> list[str]:
 def learned(result: Learned) -> Output:
     ending = {True: ", until it converged", False: ", without converging", None: ""}
     headline = (
-        f"Learned {result.name}@{result.version} from {_dialogues(result.dialogues, True)} "
-        f"({_count(result.turns, 'turn')}){ending[result.converged]}."
+        f"Learned {result.name}@{result.version} from {count_dialogues(result.dialogues, True)} "
+        f"({count(result.turns, 'turn')}){ending[result.converged]}."
     )
     data = {key: value for key, value in vars(result).items() if key != "outcomes"}
     return Output([headline, *_setup(result.simulator)], data)
@@ -168,7 +172,7 @@ def learned(result: Learned) -> Output:
 def evaluated(result: Evaluation) -> Output:
     width = max(map(len, result.policies))
     lines = [
-        f"Each policy in {_dialogues(result.dialogues, True)}, with 95% intervals:",
+        f"Each policy in {count_dialogues(result.dialogues, True)}, with 95% intervals:",
         f"  {'policy':<{width}}  {'reward':<25}{'success':<25}turns",
     ]
     policies: dict[str, dict[str, object]] = {}
@@ -216,7 +220,7 @@ def _transcript(number: int, dialogue: Dialogue, success: bool) -> Iterator[str]
     from woz_core.acts import format_acts
 
     outcome = "success" if success else "failure"
-    yield f"Simulated dialogue {number}: {outcome} in {_count(len(dialogue.user_turns), 'turn')}"
+    yield f"Simulated dialogue {number}: {outcome} in {count(len(dialogue.user_turns), 'turn')}"
     yield f"  Task:    {dialogue.task.text if dialogue.task else ''}"
     for turn in dialogue.turns:
         if turn.system:

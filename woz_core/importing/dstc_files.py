@@ -1,7 +1,7 @@
 """The files of the Dialog State Tracking Challenge 2 and 3, as far as they are read."""
 
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -94,10 +94,6 @@ class Label(Part):
 class Ontology(Part):
     requestable: list[str]
     informable: dict[str, list[str]]
-
-
-class Database(Part):
-    venues: list[dict[str, Any]]
 
 
 def load(path: Path, shape: type[Shape]) -> Shape:

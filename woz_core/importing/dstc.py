@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from woz_core.acts import DONTCARE, Act, Hypothesis, resolve_this
-from woz_core.corpus import dstc_files as raw
-from woz_core.corpus.records import Dialogue, Recognition, SystemTurn, Task, Turn, UserTurn
+from woz_core.acts import Act, Hypothesis, resolve_this
+from woz_core.corpus.records import Dialogue, Recognition, SystemTurn, Turn, UserTurn
 from woz_core.errors import WozlabError, suggest
 from woz_core.files import read_text
+from woz_core.importing import dstc_files as raw
+from woz_core.importing.cards import read_card
+from woz_core.importing.found import Found, Request
 from woz_core.limits import MAX_CALL_BYTES
+from woz_core.sheets.sources import table_text
 
 SPLITS = ("train", "dev", "test")
 QUESTION = "understood"
@@ -24,7 +27,23 @@ SCALE = (
 )
 
 
-def list_calls(source: Path) -> dict[Path, str | None]:
+def read(source: Path, request: Request) -> Found:
+    ontology, calls, dialogues = raw.load_ontology(source), _list_calls(source), []
+    for call, split in calls.items():
+        dialogues.append(_read_call(call, split, ontology))
+        request.progress(len(dialogues), len(calls))
+    tables = [(path.name, table_text(path)) for path in raw.config_files(source, "dbase*.json")[:1]]
+    return Found(
+        dialogues,
+        constraints=ontology.informable,
+        requestable=ontology.requestable,
+        needs_all=True,
+        table=next(iter(tables), None),
+        rating=[{"id": QUESTION, "text": "The system understood me well.", "scale": [*SCALE]}],
+    )
+
+
+def _list_calls(source: Path) -> dict[Path, str | None]:
     """Each call's folder, with the split that its list file's name ends in."""
     calls: dict[Path, str | None] = {}
     for path in raw.config_files(source, "*.flist"):
@@ -44,7 +63,7 @@ def list_calls(source: Path) -> dict[Path, str | None]:
     return calls
 
 
-def read_call(folder: Path, split: str | None, ontology: raw.Ontology) -> Dialogue:
+def _read_call(folder: Path, split: str | None, ontology: raw.Ontology) -> Dialogue:
     log, label = raw.load(folder / "log.json", raw.Log), raw.load(folder / "label.json", raw.Label)
     if len(log.turns) != len(label.turns):
         raise WozlabError(
@@ -57,14 +76,14 @@ def read_call(folder: Path, split: str | None, ontology: raw.Ontology) -> Dialog
         raise WozlabError(
             f"{folder / 'log.json'}: write its date as 2013-04-02 14:30:19."
         ) from None
-    feedback = label.task_information.feedback
+    goal, feedback = label.task_information.goal, label.task_information.feedback
     answers = feedback.questionnaire
     return Dialogue(
         id=log.session_id,
         subject=log.caller_id,
         source="imported",
         split=split,
-        task=_task(label.task_information.goal, ontology),
+        task=read_card(goal.text, dict(goal.constraints), goal.request_slots, ontology.informable),
         turns=list(_turns(log, label, start.timestamp())),
         ended_by="subject",
         ratings={QUESTION: _rating(folder, answers[0][1])} if answers else {},
@@ -111,22 +130,3 @@ def _rating(folder: Path, answer: str) -> int:
     if word not in SCALE:
         raise WozlabError(f"{folder / 'label.json'}: rating '{answer}'. {suggest(word, SCALE)}")
     return SCALE.index(word) + 1
-
-
-def _task(goal: raw.Goal, ontology: raw.Ontology) -> Task:
-    """`constraints` usually holds only the fallback, so the first choice is read off the card."""
-    constraints, fallback = dict(goal.constraints), {}
-    first, _, rest = goal.text.lower().partition("if there is no such")
-    for slot, value in goal.constraints:
-        if _names(rest.split(".")[0], "any" if value == DONTCARE else value):
-            rivals = [
-                v for v in ontology.informable.get(slot, ()) if v in first and _names(first, v)
-            ]
-            if rivals and (choice := max(rivals, key=len)) != value:
-                constraints[slot], fallback[slot] = choice, value
-    alternative = "anything else" in goal.text
-    return Task(constraints, tuple(goal.request_slots), fallback, alternative, goal.text)
-
-
-def _names(text: str, value: str) -> bool:
-    return re.search(rf"\b{re.escape(value)}(ly)?\b", text) is not None

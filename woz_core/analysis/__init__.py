@@ -1,0 +1,1 @@
+"""Analysing a corpus: results by condition, reliability and agreement."""

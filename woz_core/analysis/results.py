@@ -1,0 +1,130 @@
+"""A study's results by condition."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from statistics import fmean
+from typing import NamedTuple
+
+from woz_core.analysis import inference
+from woz_core.analysis.agreement import Agreement, agreement
+from woz_core.analysis.inference import Comparison, Estimate
+from woz_core.corpus.collection import studies_as_run
+from woz_core.corpus.measures import duration, response_times
+from woz_core.corpus.records import Answer, Dialogue
+from woz_core.study.folder import Study
+from woz_core.study.questions import Question
+
+SHARES = ("success", "reported_success")
+NO_CONDITION = "(none)"
+_OWN = (*SHARES, "turns", "seconds", "response_seconds", "turn_rating")
+Samples = dict[str, dict[str, dict[str, list[float]]]]  # by measure, condition and subject
+
+
+class Test(NamedTuple):
+    measure: str
+    first: str
+    second: str
+    outcome: Comparison
+    p_holm: float | None  # adjusted over this measure's pairs of conditions
+
+
+class Reliability(NamedTuple):
+    scale: str
+    items: int
+    forms: int  # that answer every item
+    alpha: float | None
+
+
+class Results(NamedTuple):
+    estimates: dict[str, dict[str, Estimate]]  # by measure and condition
+    tests: list[Test]
+    reliability: list[Reliability]
+    agreement: list[Agreement]
+
+
+def analyse(
+    study: Study, dialogues: Sequence[Dialogue], successes: Sequence[bool | None]
+) -> Results:
+    earlier = studies_as_run(study, dialogues)
+    files = [earlier.get(dialogue.study_version or "", study).file for dialogue in dialogues]
+    samples: Samples = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
+    forms: list[tuple[Sequence[Question], Mapping[str, Answer]]] = []
+    met: dict[str, set[str | None]] = defaultdict(set)
+    for dialogue in dialogues:
+        met[dialogue.subject].add(dialogue.condition)
+    for dialogue, file, success in zip(dialogues, files, successes, strict=True):
+        values = [*_measures(dialogue, success), *_ratings(file.rating, dialogue.ratings)]
+        forms.append((file.rating, dialogue.ratings))
+        if conditions := met.pop(dialogue.subject, None):  # a subject's own answers count once
+            visit = (*file.opening, *file.closing), dialogue.subject_answers
+            forms.append(visit)
+            if len(conditions) == 1:
+                values += ((f"subject {name}", value) for name, value in _ratings(*visit))
+        for measure, value in values:
+            samples[measure][dialogue.condition or NO_CONDITION][dialogue.subject].append(value)
+    order = [
+        *dict.fromkeys([*study.file.conditions, *sorted({c for s in samples.values() for c in s})])
+    ]
+    estimates = {
+        measure: {
+            c: inference.estimate(samples[measure][c], measure in SHARES)
+            for c in order
+            if c in samples[measure]
+        }
+        for measure in dict.fromkeys([*(name for name in _OWN if name in samples), *samples])
+    }
+    tests = [t for measure, by in estimates.items() for t in _tests(measure, [*by], samples)]
+    return Results(estimates, tests, _reliability(forms), agreement(dialogues))
+
+
+def _measures(dialogue: Dialogue, success: bool | None) -> Iterator[tuple[str, float]]:
+    waits = [wait for wait in response_times(dialogue) if wait is not None]
+    rated = (turn.system.rating for turn in dialogue.turns if turn.system)
+    ratings = [rating for rating in rated if isinstance(rating, int | float)]
+    means = (fmean(values) if values else None for values in (waits, ratings))
+    values = (
+        success,
+        dialogue.reported_success,
+        len(dialogue.user_turns),
+        duration(dialogue),
+        *means,
+    )
+    return ((name, float(v)) for name, v in zip(_OWN, values, strict=True) if v is not None)
+
+
+def _ratings(
+    questions: Sequence[Question], answers: Mapping[str, Answer]
+) -> Iterator[tuple[str, float]]:
+    """Scale scores, and the numbers that are in no scale. Attention checks are no measures."""
+    hidden = {question.id for question in questions if question.subscale or question.expect}
+    for name, answer in answers.items():
+        if name not in hidden and not isinstance(answer, str):
+            yield f"rating {name}" if name in _OWN else name, answer
+
+
+def _tests(measure: str, conditions: Sequence[str], samples: Samples) -> list[Test]:
+    by = samples[measure]
+    pairs = [(a, b, inference.compare(by[a], by[b])) for a, b in combinations(conditions, 2)]
+    made = [(a, b, outcome) for a, b, outcome in pairs if outcome]
+    adjusted = inference.holm([outcome.p for _, _, outcome in made])
+    return [Test(measure, *test, p) for test, p in zip(made, adjusted, strict=True)]
+
+
+def _reliability(
+    forms: Sequence[tuple[Sequence[Question], Mapping[str, Answer]]],
+) -> list[Reliability]:
+    """A scale whose items changed between versions of the study is reported for each set."""
+    keyed: dict[tuple[str, ...], list[list[float]]] = defaultdict(list)
+    for questions, answers in forms:
+        scales: dict[str, list[Question]] = defaultdict(list)
+        for question in questions:
+            if question.subscale:
+                scales[question.subscale].append(question)
+        for scale, items in scales.items():
+            if len(items) > 1 and not any(isinstance(answers.get(q.id, ""), str) for q in items):
+                keyed[scale, *(q.id for q in items)].append([q.keyed(answers[q.id]) for q in items])
+    return [
+        Reliability(scale, len(items), len(rows), inference.cronbach_alpha(rows))
+        for (scale, *items), rows in keyed.items()
+    ]

@@ -1,0 +1,1 @@
+"""Taking a corpus out of a study, in a form that can be published."""

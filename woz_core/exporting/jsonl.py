@@ -1,0 +1,49 @@
+"""JSON Lines: one dialogue a line, with the fields of `records.Dialogue`."""
+
+from collections.abc import Iterable
+from typing import BinaryIO
+
+import msgspec
+
+from woz_core.corpus.records import Dialogue
+from woz_core.exporting.tables import Column
+
+# Legal inside JSON strings, but some line readers would split a dialogue at them.
+_LINE_BREAKS = {chr(code).encode(): b"\\u%04x" % code for code in (0x85, 0x2028, 0x2029)}
+_MEANINGS = {
+    "id": "The dialogue's id",
+    "subject": "The subject's pseudonym",
+    "source": "live, pilot, imported, rehearsal or simulated. The last two users are no people",
+    "split": "Its part of the corpus. Null counts as train",
+    "study_version": "A hash of the study file and table that it ran under",
+    "task": "The card: constraints, wanted slots, fallback, alternative (ask for another) and text",
+    "turns": "Each is the system's side and then the user's. The first or last may lack one",
+    "turns.system": "text, acts, origin (who gave the acts) and at (milliseconds since 1970, UTC)",
+    "turns.system.entity": "The offered row of the entity table, from 0",
+    "turns.system.choices": "For each reply: wizard, at, buttons offered and picked, draft, edited",
+    "turns.system.rating": "The subject's rating of the reply",
+    "turns.user": "text, at, acts (null is unlabelled) and origin (model means model-labelled)",
+    "turns.user.labeller": "The wizard or annotator who gave the acts",
+    "turns.user.earlier": "The texts and labels that it had before, oldest first",
+    "turns.user.recognised": "Scored n-best texts out of a recogniser or a noisy channel",
+    "turns.user.heard": "The scored n-best acts that the system went by, labelled by heard_origin",
+    "turns.user.suggested": "The acts that the console suggested to the wizard",
+    "ended_by": "system, subject, dismissal or timeout",
+    "ratings": "Answers about this dialogue, with scale scores",
+    "reported_success": "The subject's own verdict",
+    "condition": "The experimental condition",
+    "notes": "The wizard's notes, mistakes, stalls, undone and dropped replies, by turn from 0",
+    "verdicts": "Annotators' views of whether it succeeded, oldest first",
+    "subject_answers": "The subject's opening and closing answers, with scale scores",
+    "failed_checks": "The attention checks that they failed",
+    "exit": "How their visit ended",
+}
+FIELDS = [Column(name, "text", meaning) for name, meaning in _MEANINGS.items()]
+
+
+def write_jsonl(file: BinaryIO, dialogues: Iterable[Dialogue]) -> None:
+    for dialogue in dialogues:
+        line = msgspec.json.encode(dialogue)
+        for character, escape in () if line.isascii() else _LINE_BREAKS.items():
+            line = line.replace(character, escape)
+        file.write(line + b"\n")

@@ -1,0 +1,220 @@
+"""The corpus as five tables: subjects, dialogues, turns, acts and answers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from operator import attrgetter
+from typing import NamedTuple, get_args
+
+from woz_core.acts import Act, format_acts
+from woz_core.corpus.measures import duration, response_times
+from woz_core.corpus.records import Dialogue, Ending, Exit, Origin, Source
+from woz_core.corpus.replay import Replay
+from woz_core.exporting.questions import Form
+from woz_core.exporting.tables import Cell, Column, Table
+from woz_core.study.schema import StudyFile
+
+Rows = Iterator[Sequence[Cell]]
+
+
+def _one_of(literal: object) -> str:
+    return "; ".join(get_args(literal))
+
+
+_SUBJECT = Column("subject", "text", "The subject's pseudonym")
+_DIALOGUE = Column("dialogue", "text", "The dialogue's id")
+_SOURCE = Column("source", "text", "Rehearsal and simulated users are no people", _one_of(Source))
+_TURN = Column("turn", "integer", "From 1. A turn is the system's side and then the user's")
+_SPEAKER = Column("speaker", "text", "Whose side of the turn", "system; user")
+_ORIGIN = Column(
+    "origin", "text", "Who gave the acts. `model` means model-labelled", _one_of(Origin)
+)
+_SUBJECTS = (
+    *(_SUBJECT, _SOURCE),
+    Column("exit", "text", "How the visit ended. Empty while it goes on", _one_of(Exit)),
+    Column("conditions", "text", "Those of their exported dialogues, in the order met"),
+    Column("dialogues", "integer", "How many of their dialogues are exported"),
+    Column("failed_checks", "integer", "How many attention checks they failed"),
+)
+_DIALOGUES = (
+    *(_DIALOGUE, _SUBJECT, _SOURCE),
+    Column("split", "text", "Its part of the corpus"),
+    Column("condition", "text", "The experimental condition"),
+    Column("position", "integer", "Its place among the subject's dialogues, from 1"),
+    Column("started", "time", "Its first turn, in UTC"),
+    Column("seconds", "number", "From its first turn to its last"),
+    Column("turns", "integer", "The number of user turns"),
+    Column("ended_by", "text", "What ended it", _one_of(Ending)),
+    Column("success", "boolean", "An annotator's verdict, or else judged from the goal and acts"),
+    Column("success_by", "text", "Which of those", "annotator; goal"),
+    Column("reported_success", "boolean", "The subject's own verdict"),
+    Column("task", "text", "The task card"),
+)
+_TURNS = (
+    *(_DIALOGUE, _TURN, _SPEAKER),
+    Column("text", "text", "What was said. Messages in a row are joined by a line break"),
+    Column("acts", "text", "What it meant. Empty is unlabelled, and null() is no act"),
+    _ORIGIN,
+    Column("labeller", "text", "The wizard or annotator who gave them"),
+    Column("at", "time", "When it was stored, in UTC"),
+    Column("response_seconds", "number", "From the user's turn until this reply was sent off"),
+    Column("turn_rating", "text", "The subject's rating of this reply"),
+    Column("heard_text", "text", "The best text out of a recogniser or a noisy channel"),
+    Column("heard_acts", "text", "The best acts out of it, which the system went by"),
+    Column("heard_score", "number", "Their confidence", "0 to 1"),
+)
+_ACTS = (
+    *(_DIALOGUE, _TURN, _SPEAKER),
+    Column("type", "text", "The type of an act that was really said, as in DSTC2"),
+    Column("slot", "text", "Its slot, if it has one"),
+    Column("value", "text", "Its value, if it has one"),
+    _ORIGIN,
+)
+_ANSWERS = (
+    *(_SUBJECT, _SOURCE),
+    _DIALOGUE._replace(meaning="The dialogue rated. Empty for opening and closing questions"),
+    Column("question", "text", "Its id. The answer_ and rating_ columns give its wording"),
+    Column("kind", "text", "An answer, or the score of a scale", "item; score"),
+    Column("number", "number", "A number, a score, or a scale's point from 1, not reversed"),
+    Column("text", "text", "A text, a choice, or that point's label"),
+)
+
+
+class Corpus(NamedTuple):
+    dialogues: Sequence[Dialogue]
+    successes: Sequence[bool | None]
+    positions: dict[str, int]
+    dropouts: Sequence[Replay]  # who agreed to take part, but have no dialogue
+
+
+def positions(dialogues: Sequence[Dialogue]) -> dict[str, int]:
+    seen, places = Counter[str](), {}
+    for dialogue in dialogues:
+        seen[dialogue.subject] += 1
+        places[dialogue.id] = seen[dialogue.subject]
+    return places
+
+
+def forms(files: Sequence[StudyFile], corpus: Corpus) -> tuple[Form, Form]:
+    """The questions about a subject, and those about a dialogue."""
+    visits = [*(d.subject_answers for d in corpus.dialogues), *(r.answers for r in corpus.dropouts)]
+    return (
+        Form([q for file in files for q in (*file.opening, *file.closing)], visits),
+        Form([q for file in files for q in file.rating], (d.ratings for d in corpus.dialogues)),
+    )
+
+
+def tables(files: Sequence[StudyFile], corpus: Corpus) -> list[Table]:
+    """`files` are the versions of the study file, the latest first."""
+    visit, rating = forms(files, corpus)
+    return [
+        Table(
+            "subjects", [*_SUBJECTS, *visit.columns("answer_")], lambda: _subjects(corpus, visit)
+        ),
+        Table(
+            "dialogues",
+            [*_DIALOGUES, *rating.columns("rating_")],
+            lambda: _dialogues(corpus, rating),
+        ),
+        Table("turns", _TURNS, lambda: _turns(corpus.dialogues)),
+        Table("acts", _ACTS, lambda: _acts(corpus.dialogues)),
+        Table("answers", _ANSWERS, lambda: _answers(corpus, visit, rating)),
+    ]
+
+
+def _by_subject(corpus: Corpus) -> dict[str, list[Dialogue]]:
+    """A dropout is given one empty dialogue, which carries what is known of their visit."""
+    subjects = defaultdict(list)
+    for dialogue in corpus.dialogues:
+        subjects[dialogue.subject].append(dialogue)
+    for visit in corpus.dropouts:
+        stub = Dialogue(id="", subject=visit.session.subject, source=visit.source, exit=visit.exit)
+        stub.subject_answers, stub.failed_checks = visit.answers, visit.failed_checks
+        subjects[stub.subject].append(stub)
+    return subjects
+
+
+def _subjects(corpus: Corpus, form: Form) -> Rows:
+    for subject, own in _by_subject(corpus).items():
+        last, met = own[-1], dict.fromkeys(d.condition for d in own if d.condition)
+        counts = sum(bool(dialogue.turns) for dialogue in own), len(last.failed_checks)
+        yield (
+            subject,
+            last.source,
+            last.exit,
+            ", ".join(met),
+            *counts,
+            *form.cells(last.subject_answers),
+        )
+
+
+def _dialogues(corpus: Corpus, form: Form) -> Rows:
+    for d, success in zip(corpus.dialogues, corpus.successes, strict=True):
+        judge = "annotator" if d.verdicts else None if success is None else "goal"
+        yield (
+            *(d.id, d.subject, d.source, d.split or "train", d.condition, corpus.positions[d.id]),
+            *(next(d.sides).at or None, duration(d), len(d.user_turns), d.ended_by),
+            *(
+                success,
+                judge,
+                d.reported_success,
+                d.task.text if d.task else None,
+                *form.cells(d.ratings),
+            ),
+        )
+
+
+def _turns(dialogues: Sequence[Dialogue]) -> Rows:
+    written = cache(format_acts)
+    for d in dialogues:
+        for number, (turn, waited) in enumerate(zip(d.turns, response_times(d), strict=True), 1):
+            if system := turn.system:
+                wizard = system.choices[0].wizard if system.choices else None
+                rating = None if system.rating is None else str(system.rating)
+                acts = written(system.acts) if system.acts else None
+                said = system.text, acts, system.origin, wizard, system.at or None
+                yield d.id, number, "system", *said, waited, rating, None, None, None
+            if user := turn.user:
+                acts = None if user.acts is None else written(user.acts)
+                text = user.recognised[0].text if user.recognised else None
+                best = max(user.heard or (), key=attrgetter("score"), default=None)
+                heard = (written(best.acts), best.score) if best else (None, None)
+                yield (
+                    *(d.id, number, "user", user.text, acts, user.origin, user.labeller),
+                    *(
+                        user.at or None,
+                        None,
+                        None,
+                        text,
+                        *heard,
+                    ),
+                )
+
+
+def _acts(dialogues: Sequence[Dialogue]) -> Rows:
+    for dialogue in dialogues:
+        for number, turn in enumerate(dialogue.turns, 1):
+            for speaker, side in (("system", turn.system), ("user", turn.user)):
+                acts: Sequence[Act] = (side and side.acts) or ()
+                origin = side.origin if side else None
+                yield from (
+                    (dialogue.id, number, speaker, a.type, a.slot, a.value, origin) for a in acts
+                )
+
+
+def _answers(corpus: Corpus, visit: Form, rating: Form) -> Rows:
+    for subject, own in _by_subject(corpus).items():
+        given = [(None, visit, own[-1].subject_answers), *((d.id, rating, d.ratings) for d in own)]
+        for dialogue, form, answers in given:
+            for name in filter(answers.__contains__, form.names):
+                answer, kind = answers[name], "score" if name in form.scales else "item"
+                number = None if isinstance(answer, str) else answer
+                yield (
+                    subject,
+                    own[-1].source,
+                    dialogue,
+                    name,
+                    kind,
+                    number,
+                    form.words(name, answer),
+                )

@@ -1,0 +1,140 @@
+"""An export from start to end. Its files appear together, once all are complete."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from woz_core.corpus.collection import Filter, count_turns, counted, load_sessions, studies_as_run
+from woz_core.corpus.measures import Judge
+from woz_core.corpus.records import Dialogue, Exit
+from woz_core.corpus.replay import Replay
+from woz_core.errors import WozlabError, require_choice
+from woz_core.exporting import convlab, jsonl, tidy
+from woz_core.exporting.payments import payment_list
+from woz_core.exporting.redaction import Redactor
+from woz_core.exporting.spreadsheets import write_csv, write_parquet, write_xlsx
+from woz_core.exporting.tables import codebook
+from woz_core.files import replacing
+from woz_core.store.backends import StoreError
+from woz_core.store.copies import note_copy
+from woz_core.store.database import EventStore
+from woz_core.study.folder import Study
+from woz_core.study.schema import StudyFile
+
+FORMATS = {
+    "jsonl": ".jsonl",
+    "csv": ".csv",
+    "xlsx": ".xlsx",
+    "parquet": ".parquet",
+    "convlab": ".zip",
+}
+PAYMENTS = "payments"
+Files = dict[Path, Callable[[BinaryIO], None]]
+_SHORTEST_ID = 8  # a personal link's name, such as p1, is no secret
+
+
+class Order(NamedTuple):
+    format: str
+    chosen: Filter = Filter()
+    verbatim: bool = False
+    label: str | None = None  # what a withdrawal calls it, if not by its path
+
+
+@dataclass(frozen=True)
+class Exported:
+    dialogues: int
+    turns: int
+    redacted: int
+    simulated: bool
+    files: list[str]
+
+
+def export(
+    study: Study, out: Path, order: Order, judge: Judge, code: Callable[[Exit], str]
+) -> Exported:
+    require_choice("export format", order.format, [*FORMATS, PAYMENTS])
+    sessions = load_sessions(study)
+    if order.format == PAYMENTS:
+        files: Files = {out: partial(write_csv, table=payment_list(sessions, code))}
+        return Exported(0, 0, 0, False, _write(study, files))
+    dialogues = counted(sessions, order.chosen)
+    tabular = order.format in ("csv", "xlsx", "parquet")
+    whole = counted(sessions, Filter(order.chosen.include))
+    outcomes = judge(study, dialogues) if tabular else []
+    dropouts = _dropouts(sessions, whole, order.chosen) if tabular else []
+    corpus = tidy.Corpus(dialogues, outcomes, tidy.positions(whole), dropouts)
+    versions = [study, *studies_as_run(study, dialogues).values()]
+    redacted = 0
+    if not order.verbatim:
+        ids = {v.session.person or "" for v in sessions}
+        words = {*study.file.redact, *(name for name in ids if len(name) >= _SHORTEST_ID)}
+        redactor = Redactor([version.domain for version in versions], words)
+        redacted = redactor.redact(dialogues, [visit.answers for visit in dropouts])
+    files = _files(study, out, order.format, [version.file for version in versions], corpus)
+    written = _write(study, files, may_replace=bool(dialogues))
+    if dialogues or dropouts:
+        with suppress(StoreError), EventStore(study.database) as store, store.writing() as writing:
+            note_copy(writing, "export", order.label or out)
+    simulated = any(dialogue.simulated for dialogue in dialogues)
+    return Exported(len(dialogues), count_turns(dialogues), redacted, simulated, written)
+
+
+def _dropouts(
+    sessions: Sequence[Replay], whole: Sequence[Dialogue], chosen: Filter
+) -> list[Replay]:
+    """They are in no condition and no split."""
+    spoke = {dialogue.subject for dialogue in whole}
+    visits = [v for v in sessions if v.consented and v.source in ("live", *chosen.include)]
+    silent = [visit for visit in visits if visit.session.subject not in spoke]
+    return [] if chosen.splits or chosen.conditions else sorted(silent, key=lambda v: v.session.at)
+
+
+def _files(
+    study: Study, out: Path, format: str, versions: Sequence[StudyFile], corpus: tidy.Corpus
+) -> Files:
+    if format in ("jsonl", "convlab"):
+        visit, rating = tidy.forms(versions, corpus)
+        own = jsonl.FIELDS if format == "jsonl" else convlab.FIELDS
+        columns = [*own, *rating.columns("ratings."), *visit.columns("subject_answers.")]
+        book = codebook(("dialogues", column) for column in columns)
+        if format == "convlab":
+            return {out: lambda file: convlab.write_convlab(file, study, corpus.dialogues, book)}
+        return {
+            out: partial(jsonl.write_jsonl, dialogues=corpus.dialogues),
+            out.parent / f"{out.stem}.codebook.csv": partial(write_csv, table=book),
+        }
+    tables = tidy.tables(versions, corpus)
+    book = codebook((table.name, column) for table in tables for column in table.columns)
+    if format == "xlsx":
+        return {
+            out: partial(
+                write_xlsx, tables=[*tables, book], large=count_turns(corpus.dialogues) > 40_000
+            )
+        }
+    if out.is_file():
+        raise WozlabError(
+            f"{out} is a file, and {format} makes a folder of tables. Choose another --out."
+        )
+    write = write_csv if format == "csv" else write_parquet
+    files: Files = {out / f"{table.name}.{format}": partial(write, table=table) for table in tables}
+    return files | {out / "codebook.csv": partial(write_csv, table=book)}
+
+
+def _write(study: Study, files: Files, may_replace: bool = True) -> list[str]:
+    for path in files:
+        if path.is_dir() or study.owns(path):
+            raise WozlabError(
+                f"{path}: a folder, or one of the study's own files. Choose another --out."
+            )
+    first = next(iter(files))
+    if not may_replace and first.exists() and first.stat().st_size:
+        raise WozlabError(
+            f"{study.folder} has no dialogues to export, so {first} is left as it is."
+        )
+    with ExitStack() as stack:
+        for path, write in files.items():
+            write(stack.enter_context(replacing(path)))
+    return [str(path) for path in files]

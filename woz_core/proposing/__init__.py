@@ -1,0 +1,1 @@
+"""Proposing a study for a table of things."""

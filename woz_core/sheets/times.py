@@ -1,0 +1,50 @@
+"""A column of times, as milliseconds since 1970."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from dateutil import parser
+
+from woz_core.errors import WozlabError
+
+_DAY_AND_MONTH = re.compile(r"(\d{1,2})([./\-])(\d{1,2})\2\d{2,4}\b")
+_NUMBER = re.compile(r"\d{1,14}([.,]\d+)?")
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def read_times(source: str, cells: Sequence[tuple[int, str]]) -> list[int | None]:
+    """Cells come with their lines. A time with no zone is UTC, and one with no date is in 1970."""
+    day_first = _is_day_first(source, cells)
+    return [_read(source, line, cell, day_first) if cell else None for line, cell in cells]
+
+
+def _is_day_first(source: str, cells: Sequence[tuple[int, str]]) -> bool:
+    dates = [(line, date) for line, cell in cells if (date := _DAY_AND_MONTH.match(cell))]
+    day_first = any(int(date[1]) > 12 or date[2] == "." for _, date in dates)
+    month_first = any(int(date[3]) > 12 for _, date in dates)
+    unclear = [(line, date) for line, date in dates if int(date[1]) != int(date[3])]
+    if unclear and day_first == month_first:
+        raise WozlabError(
+            f"{source}, line {unclear[0][0]}: the dates, such as {unclear[0][1][0]}, do not show "
+            "whether the day or the month comes first. Write them as 2027-01-31."
+        )
+    return day_first
+
+
+def _read(source: str, line: int, cell: str, day_first: bool) -> int:
+    if _NUMBER.fullmatch(cell):  # seconds, or if vast, milliseconds
+        number = float(cell.replace(",", "."))
+        return round(number if number > 1e11 else 1000 * number)
+    with suppress(ValueError, OverflowError):
+        try:
+            moment = datetime.fromisoformat(cell)
+        except ValueError:
+            first = day_first and _DAY_AND_MONTH.match(cell) is not None
+            moment = parser.parse(cell[:100], default=_EPOCH, dayfirst=first)
+        if (at := round(1000 * moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())) >= 0:
+            return at
+    raise WozlabError(
+        f"{source}, line {line}: '{cell[:40]}' is no time. Write 2027-01-31 14:30:19."
+    )

@@ -1,0 +1,1 @@
+"""Correcting a corpus's labels after the sessions. Nothing here imports Flask."""

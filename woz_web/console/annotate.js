@@ -1,0 +1,150 @@
+import { byId, notify, onSubmit, typed } from "../static/dom.js";
+import { Shelf } from "../static/storage.js";
+import { showAgreement, showDialogue } from "./bench.js";
+import { inTurn, listen, textBox } from "./keyboard.js";
+import { Labeller } from "./labeller.js";
+
+const { token = "", acts: hasActs } = byId("annotation").dataset;
+const name = typed("name", HTMLInputElement);
+const blind = typed("blind", HTMLInputElement);
+const text = typed("text", HTMLTextAreaElement);
+const labeller = new Labeller(() => labeller.render(true));
+const shelf = new Shelf("annotation");
+
+/** @type {[dialogue: string, turn: number, reason: string][]} */
+let items = [];
+let [place, left, simulated] = [0, 0, false];
+/** @type {import("./bench.js").Dialogue | undefined} */
+let dialogue;
+let turn = 0;
+let shownText = "";
+
+/**
+ * Resolves to null, with the reason on show, if it did not work.
+ * @param {"list" | "open" | "interpret" | "save"} step
+ * @param {object} fields
+ */
+async function ask(step, fields = {}) {
+  const about = { annotator: name.value, blind: blind.checked, dialogue: dialogue?.dialogue, turn };
+  const body = new URLSearchParams({ token, work: JSON.stringify({ ...about, ...fields }) });
+  try {
+    const response = await fetch(`/annotate/${step}`, { method: "POST", body });
+    if ([401, 403].includes(response.status)) {
+      notify("You are signed out, so nothing was saved. Reload the page to sign in.");
+      return null;
+    }
+    const answer = await response.json();
+    notify(answer.error ?? "");
+    return answer.error ? null : answer;
+  } catch {
+    notify("The server did not answer, so nothing was saved. Try again.");
+    return null;
+  }
+}
+
+/** @param {boolean} begin whether to go on to the first turn, or stay with the agreement */
+async function list(begin) {
+  byId("count").textContent = "Reading the corpus…";
+  const answer = await ask("list");
+  byId("count").textContent = "";
+  if (!answer) return;
+  ({ items, left, simulated } = answer);
+  showAgreement(answer.agreement);
+  dialogue = undefined;
+  byId("done").hidden = items.length > 0;
+  byId("start").hidden = false;
+  byId("bench").hidden = byId("pause").hidden = true;
+  if (begin && items.length) await open(0);
+}
+
+/** @param {number} to */
+async function open(to) {
+  if (to >= items.length) return list(left > items.length);
+  place = Math.max(0, to);
+  const answer = await ask("open", { dialogue: items[place][0] });
+  if (!answer) return;
+  dialogue = answer;
+  byId("start").hidden = true;
+  byId("bench").hidden = byId("pause").hidden = false;
+  byId("count").textContent = `${place + 1} of ${left}${simulated ? " · simulated dialogues" : ""}`;
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  show(items[place][1]);
+}
+
+/** @param {number} number */
+function show(number) {
+  const user = dialogue?.turns[number]?.user;
+  if (!dialogue || !user) return;
+  turn = number;
+  text.value = user.text;
+  shownText = text.value;
+  labeller.show({ target: turn, acts: user.acts, confirmed: user.mine }, dialogue.dialogue);
+  labeller.render(true);
+  const listed = items[place][0] === dialogue.dialogue && items[place][1] === turn;
+  byId("reason").textContent = listed && !blind.checked ? items[place][2] : "This turn";
+  showDialogue(dialogue, turn, (chosen) => inTurn(() => show(chosen)));
+}
+
+/** A turn away from the list's own is saved in place, and the list's turn comes back. */
+async function save() {
+  if (labeller.input.value) return addAct(labeller.input.value);
+  const changed = text.value === shownText ? null : text.value;
+  const answer = await ask("save", { text: changed, acts: hasActs ? labeller.acts : null });
+  if (!answer) return;
+  dialogue = answer;
+  if (turn !== items[place][1] && answer.dialogue === items[place][0]) return show(items[place][1]);
+  await open(place + 1);
+}
+
+/** @param {boolean} success */
+async function judge(success) {
+  dialogue = (await ask("save", { success })) ?? dialogue;
+  if (dialogue) showDialogue(dialogue, turn, (chosen) => inTurn(() => show(chosen)));
+}
+
+/** @param {string} typedText */
+async function addAct(typedText) {
+  const answer = typedText && (await ask("interpret", { text: typedText }));
+  if (!answer) return;
+  labeller.input.value = "";
+  labeller.edit([...labeller.acts, ...answer.acts]);
+}
+
+/** @param {number} step */
+function move(step) {
+  const numbers = dialogue?.turns.flatMap(({ user }, number) => (user ? [number] : [])) ?? [];
+  show(numbers[numbers.indexOf(turn) + step] ?? turn);
+}
+
+/** @type {Record<string, () => unknown>} */
+const BUTTONS = {
+  save,
+  yes: () => judge(true),
+  no: () => judge(false),
+  back: () => open(place - 1),
+  skip: () => open(place + 1),
+  pause: () => list(false),
+};
+/** @type {Record<string, () => unknown>} */
+const KEYS = {
+  a: () => labeller.input.focus(),
+  t: () => text.focus(),
+  Backspace: () => labeller.edit(labeller.acts.slice(0, -1)),
+  ArrowUp: () => move(-1),
+  ArrowDown: () => move(1),
+};
+for (const [id, step] of Object.entries(BUTTONS)) {
+  byId(id).onclick = () => inTurn(step);
+  KEYS[byId(id).ariaKeyShortcuts ?? id] = step;
+}
+
+textBox(labeller.input, addAct);
+textBox(text, () => {});
+listen((key) => dialogue && Object.hasOwn(KEYS, key) && KEYS[key]());
+byId("start").addEventListener("keydown", (event) => event.stopPropagation());
+name.value = shelf.get("name") ?? "";
+name.focus();
+onSubmit("begin", () => {
+  shelf.set("name", name.value);
+  inTurn(() => list(true));
+});

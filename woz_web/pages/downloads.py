@@ -1,0 +1,44 @@
+"""Exports from the dashboard."""
+
+import shutil
+import tempfile
+from datetime import UTC, datetime
+from pathlib import Path
+
+from flask import Flask, render_template, request, send_file
+from flask.typing import ResponseReturnValue
+
+from woz_core.corpus.collection import Filter
+from woz_core.errors import WozlabError
+from woz_core.exporting.writing import FORMATS, Order
+from woz_web.background import apart
+from woz_web.handouts import hand_out_one_file
+from woz_web.sessions.lab import Lab
+
+
+def add_routes(app: Flask, lab: Lab) -> None:
+    @app.post("/export")
+    def export() -> ResponseReturnValue:
+        form, moment = request.form, datetime.now(UTC)
+        chosen = Filter(
+            *([*filter(None, form.getlist(key))] for key in ("include", "split", "condition"))
+        )
+        format = form.get("format", "")
+        label = (
+            f"a {format} export, downloaded from the dashboard on {moment:%Y-%m-%d at %H:%M} UTC"
+        )
+        scratch = Path(tempfile.mkdtemp())
+        try:
+            out = (
+                scratch
+                / "files"
+                / ("corpus" + FORMATS[format] if format in FORMATS else "payments.csv")
+            )
+            order = Order(format, chosen, "verbatim" in form, label)
+            made = apart(hand_out_one_file, lab.edition.study.folder, out, order)
+            # An open file outlives its name, so no copy stays on the server.
+            return send_file(made.open("rb"), as_attachment=True, download_name=made.name)
+        except WozlabError as error:
+            return render_template("refused.html", problem=str(error)), 400
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
