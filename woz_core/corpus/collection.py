@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from woz_core.corpus.records import Dialogue
@@ -67,11 +68,20 @@ def find_dialogue(reading: Transaction, name: str) -> tuple[str, int, Dialogue]:
     raise WozlabError("That dialogue is no longer in the study.")
 
 
-def load_sessions(study: Study) -> list[Replay]:
+def load_sessions(study: Study, best_only: bool = False) -> list[Replay]:
+    """`best_only` cuts n-best lists to their best entry, which saves most of the memory."""
     if not study.has_database:
         return []
     with EventStore(study.database) as store, store.reading() as reading:
-        return [Replay(session, log) for session, log in reading.logs()]
+        replays = (Replay(session, log) for session, log in reading.logs())
+        return [*map(_with_best_only, replays)] if best_only else [*replays]
+
+
+def _with_best_only(replay: Replay) -> Replay:
+    for user in (user for dialogue in replay.dialogues for user in dialogue.user_turns):
+        user.recognised = user.recognised and user.recognised[:1]
+        user.heard = user.heard and (max(user.heard, key=attrgetter("score")),)
+    return replay
 
 
 def counted(sessions: Sequence[Replay], chosen: Filter) -> list[Dialogue]:

@@ -56,7 +56,7 @@ def export(
     study: Study, out: Path, order: Order, judge: Judge, code: Callable[[Exit], str]
 ) -> Exported:
     require_choice("export format", order.format, [*FORMATS, PAYMENTS])
-    sessions = load_sessions(study)
+    sessions = load_sessions(study, best_only=order.format != "jsonl")
     if order.format == PAYMENTS:
         files: Files = {out: partial(write_csv, table=payment_list(sessions, code))}
         return Exported(0, 0, 0, False, _write(study, files))

@@ -73,7 +73,8 @@ def stats(
     """Each measure by condition, tests between conditions, reliability and agreement."""
     study = Study(folder)
     corpus = counted(
-        load_sessions(study), Filter(listed(include), listed(split), listed(condition))
+        load_sessions(study, best_only=True),
+        Filter(listed(include), listed(split), listed(condition)),
     )
     return Statistics(
         dialogues=len(corpus),
