@@ -11,11 +11,15 @@ from woz_core.errors import WozlabError
 
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([./\-])(\d{1,2})\2\d{2,4}\b")
 _NUMBER = re.compile(r"\d{1,14}([.,]\d+)?")
+_SERIAL = re.compile(r"[34]\d{4}[.,]\d+|4\d{4}")  # a spreadsheet's count of days, from 1982 to 2036
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def read_times(source: str, cells: Sequence[tuple[int, str]]) -> list[int | None]:
     """Cells come with their lines. A time with no zone is UTC, and one with no date is in 1970."""
+    if all(_SERIAL.fullmatch(cell) for _, cell in cells if cell):
+        days = (float(cell.replace(",", ".")) - 25569 if cell else None for _, cell in cells)
+        return [None if day is None else 1000 * round(86_400 * day) for day in days]
     day_first = _is_day_first(source, cells)
     return [_read(source, line, cell, day_first) if cell else None for line, cell in cells]
 
