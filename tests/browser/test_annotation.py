@@ -49,7 +49,7 @@ def test_two_annotators_correct_by_keyboard_and_every_label_is_kept(corpus, visi
         ann.emulate_media(color_scheme=scheme)
         assert Axe().run(ann).response["violations"] == []
     ann.locator("#text").fill("thai")
-    keys(ann, "Enter", "a", *"thai", "Enter", "y", "Enter")
+    keys(ann, "Enter", "]", "t", "!", "Escape", "[", "a", *"thai", "Enter", "y", "Enter")
     expect(ann.locator("#reason")).to_have_text("Its label is not what its words suggest")
     keys(ann, "Backspace", "a", *"cheap", "Enter", "Enter", "Enter")
     expect(ann.locator("#done")).to_be_visible()

@@ -114,3 +114,19 @@ def test_redaction_reaches_answers_and_a_number_that_the_channel_broke_up(folder
     Redactor([Study(folder).domain]).redact([typed])
     assert typed.user_turns[0].recognised[0].text == "call [phone] uh [phone]"
     assert typed.subject_answers == {"more": "[email]", "age": 30}
+
+
+@pytest.mark.parametrize(
+    ("typed", "reply", "redacted"),
+    [
+        ("07700 900456 2 people", "Noted 07700 900456.", "Noted [phone]."),
+        ("0171 2345678", "Call 0171 be? Until 2027.", "Call [phone] be? Until 2027."),
+        ("'sean.o'brien@mail.example'", "sean.o'brien@mail.example", "[email]"),
+        ("Mu\u0308ller", "Herr Müller, ring 01234 999888", "Herr [redacted], ring 01234 999888"),
+    ],
+)
+def test_a_reply_that_repeats_a_subject_loosely_is_redacted_too(folder, typed, reply, redacted):
+    made = dialogue("a", text=typed)
+    made.turns[0].system.text = reply
+    assert Redactor([Study(folder).domain], ["Müller"]).redact([made]) == 1
+    assert made.turns[0].system.text == redacted

@@ -102,7 +102,7 @@ def test_listed_words_go_wherever_they_are_echoed_but_not_from_an_entitys_name(f
     first.user_turns[0].relabel(records.Label(first.user_turns[0].text, (), "wizard"))
     first.user_turns[0].relabel(records.Label("hello", (), "annotator"))
     second = dialogue("b", text="I am rose", acts=parse_acts("inform(name=Rose)"), subject="a")
-    second.turns[0].system.text = "Hello again, Ann Lee on 07700900123."
+    second.turns[0].system.text = "Hello again, Ann Lee on +44 7700900123."
     add_dialogues(Study(folder), [first, second])
     assert wozlab.export(folder, tmp_path / "out.jsonl").redacted == 5
     text = (tmp_path / "out.jsonl").read_text("utf-8")

@@ -72,8 +72,9 @@ def test_a_table_becomes_dialogues_and_says_what_it_could_not_map(bring):
         TRANSCRIPT.replace("speaker,text", " ROLE , Utterance").replace("\n", "\n,,,,,,,,\n"),
         TRANSCRIPT.replace("2024-03-25", "25/03/2024").replace("2024-03-26", "26/03/2024"),
         TRANSCRIPT.replace("2024-03-25", "3/25/24").replace("2024-03-26", "26 March 2024"),
+        TRANSCRIPT.replace("2024-03-25 10:00:05", "10:00:05"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_transcripts_as_people_save_them_give_the_same_dialogues(bring, saved):
     assert bring(saved, "other")[1] == bring(TRANSCRIPT)[1]
@@ -90,6 +91,7 @@ def test_a_row_may_hold_both_sides(bring):
         ("2024-03-25", "soon", "line 2: 'soon 10:00:00' is no time"),
         ("2024-03-2", "03/04/202", "line 2: .*day or the month"),
         ("Maria,anyone", "Max,anyone", "line 7: is the speaker 'Max'"),
+        ("2024-03-25 10:00:0", "00:0", "line 2: 00:00 could be hours"),
         ("speaker,", "side,", "Name two of them"),
         (",yes,fine", "fast,yes,fine", "line 5: a second value of 'condition'"),
     ],
@@ -210,3 +212,13 @@ def test_a_bad_line_of_jsonl_is_named(tmp_path):
     )
     with pytest.raises(WozlabError, match=r"a\.jsonl, line 3"):
         wozlab.import_corpus(tmp_path / "study", tmp_path / "a.jsonl")
+
+
+def test_ids_and_conditions_hold_as_a_table_grows(bring):
+    first = "dialogue,subject,speaker,text,condition\nbook,P1,user,hi,Noisy\n"
+    bring(first)
+    _, dialogues = bring(first + "ask,,system,Hello,\nask,P2,user,hi,noisy\nbook,P2,user,ho,\n")
+    found = [(d.id, d.condition, len([*d.sides])) for d in dialogues]
+    assert found == [("P1-book", "Noisy", 1), ("P2-ask", "Noisy", 2), ("P2-book", None, 1)]
+    with pytest.raises(WozlabError, match="line 4: turn 1 comes again"):
+        bring("turn,speaker,text\n1,user,a\n2,system,b\n1,user,c\n")

@@ -171,3 +171,32 @@ def test_any_words_in_a_table_make_a_valid_study(tmp_path_factory, slot, values)
     (folder / "t.csv").write_text(delimited([["name", f"s{slot}"], *rows]), "utf-8")
     made = wozlab.init(folder / "study", from_=folder / "t.csv", name_column="name")
     assert (made.entities, [*made.slots]) == (12, [f"s{slot}".lower()])
+
+
+@pytest.mark.parametrize("name", ["dishes.json", "dishes.csv"])
+def test_long_lists_are_not_taken_for_columns(start, name):
+    foods = ["okra", "kelp", "plum", "crab", "corn", "yam"]
+    rows = [[f"Dish {n}", "ab"[n % 2], foods[: n % 6] + foods[n % 6 + 1 :]] for n in range(30)]
+    text = json.dumps([dict(zip(("name", "cuisine", "with"), row, strict=True)) for row in rows])
+    if name.endswith("csv"):
+        text = delimited([["name", "cuisine", "with"], *([a, b, ";".join(c)] for a, b, c in rows)])
+    assert start(text, name)[0].slots == {"cuisine": ["a", "b"], "with": sorted(foods)}
+
+
+@pytest.mark.parametrize("spelling", ["{:,}", "${:,.2f}", "{:_}"])
+def test_an_id_names_what_has_no_name_and_prices_keep_their_size(start, spelling):
+    rows = (
+        [f"C{n}", "ab"[n % 2], spelling.format(300 * n).replace("_", ".")] for n in range(1, 30)
+    )
+    made, _ = start(delimited([["car id", "colour", "price"], *rows], ";"))
+    assert (made.name_column, made.slots["price range"][0]) == ("car id", "3000 to 6000")
+
+
+def test_a_merged_cell_holds_for_all_its_rows(start):
+    book, file = Workbook(), io.BytesIO()
+    for row in (["name", "city"], ["Alder", "Leeds"], ["Birch"], ["Cedar", "York"]):
+        book.active.append(row)
+    book.active.merge_cells("B2:B3")
+    book.save(file)
+    cities = [entity["city"] for entity in start(file.getvalue(), "a.xlsx")[1].domain.entities]
+    assert cities == ["Leeds", "Leeds", "York"]

@@ -86,7 +86,10 @@ def erase_subject(study: Study, who: str) -> Withdrawn:
         _scrub(store, sessions[0].subject)
     notes = [ON_POSTGRESQL] if isinstance(store.backend, PostgreSQL) else []
     if any(session.source == "imported" for session in sessions):
-        notes.append("The corpus that they were imported from is unchanged.")
+        notes.append(
+            "The corpus that they were imported from is unchanged, and so is an entity table that "
+            "the import pieced together from what the system said to them."
+        )
     return Withdrawn(sorted({session.subject for session in sessions}), dialogues, earlier, notes)
 
 

@@ -56,7 +56,8 @@ def import_corpus(
     added = add_dialogues(create_from(study) if is_new else study, dialogues)
     if skipped := len(found.dialogues) - len(added):
         notes.append(
-            f"{skipped:,} dialogues were empty, already in the study, or withdrawn from it."
+            f"{skipped:,} dialogues were empty, withdrawn, or in the study already, where "
+            "they keep the labels and answers that they have."
         )
     return Imported(len(added), count_turns(added), notes)
 

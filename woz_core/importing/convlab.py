@@ -114,12 +114,17 @@ class _Reader:
         return dialogue
 
     def _in_domain(self, turns: list[raw.RawTurn]) -> Iterator[raw.RawTurn]:
-        """A user's turn and its answer stay unless all that they name is another domain."""
+        """An exchange that names no domain goes with the one before, unless it is a courtesy."""
         stays = True
         for n, turn in enumerate(turns):
             if self._others and turn.speaker == "user":
-                named = {act.domain for near in turns[n : n + 2] for act in _acts(near)}
-                stays = self._domain in named or named.isdisjoint(self._others)
+                acts = [act for near in turns[n : n + 2] for act in _acts(near)]
+                named, courtesy = (
+                    {act.domain for act in acts},
+                    acts and not any(a.slot for a in acts),
+                )
+                neutral = named.isdisjoint(self._others)
+                stays = self._domain in named or (neutral and (stays or bool(courtesy)))
             if stays:
                 yield turn
             else:

@@ -83,4 +83,4 @@ def check_offers(study: Study, source: Path, dialogues: Sequence[Dialogue]) -> l
             f"{source}: {problem} not in the entity table. Import into a new folder, with "
             "--entities set to this corpus's own table."
         )
-    return [f"{problem} not in the table. Dialogues that end on one count as failures."]
+    return [f"{problem} not in the table. They count for nothing when success is judged."]

@@ -1,6 +1,7 @@
 """A study for a corpus that has none yet."""
 
-from collections import Counter, defaultdict
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from woz_core.proposing.writing import TABLE, Keys, checked, title_for, write_st
 from woz_core.sheets.delimited import to_text
 from woz_core.sheets.sources import table_text
 from woz_core.study.folder import Study
+from woz_core.words import squash
 
 
 class Proposal(NamedTuple):
@@ -74,15 +76,16 @@ def _roles(table: Table, constraints: list[str], requestable: list[str], whole: 
 
 
 def _slots_in_use(dialogues: Sequence[Dialogue]) -> tuple[dict[str, list[str]], list[str]]:
-    wishes: dict[str, Counter[str]] = defaultdict(Counter)
+    """Values come from the tasks alone: one that a user gave could be personal."""
+    wishes: dict[str, set[str]] = defaultdict(set)
     others: list[str] = []
     for task in (dialogue.task for dialogue in dialogues if dialogue.task):
         others += task.wanted
         for slot, value in (*task.constraints.items(), *task.fallback.items()):
-            wishes[slot][value] += 1
+            wishes[slot].add(value)
     for speaker, act in spoken_acts(dialogues):
         if act.slot and act.value and (speaker, act.type) == ("user", "inform"):
-            wishes[act.slot][act.value] += 1
+            wishes.setdefault(act.slot, set())
         elif act.slot:
             others.append(act.slot)
     wishes.pop(THIS, None)
@@ -110,12 +113,17 @@ def _ratings(dialogues: Sequence[Dialogue]) -> list[Keys]:
 
 def _entities_offered(dialogues: Sequence[Dialogue]) -> str:
     entities: dict[str, dict[str, str]] = {}
-    for turn in (turn for dialogue in dialogues for turn in dialogue.turns):
-        if name := offered_name(turn.system_acts):
-            entity = entities.setdefault(name, {NAME: name})
-            for act in turn.system_acts:
-                if act.type == "inform" and act.slot and act.value and act.value != DONTCARE:
-                    entity.setdefault(act.slot, act.value)
+    for dialogue in dialogues:
+        said = squash(" ".join(user.text for user in dialogue.user_turns))
+        for turn in dialogue.turns:
+            if name := offered_name(turn.system_acts):
+                entity = entities.setdefault(name, {NAME: name})
+                for act in turn.system_acts:
+                    value = act.value or DONTCARE
+                    # A number or an address that the user gave would count as public in a table.
+                    theirs = re.search(r"@|(\d\D*){7}", value[:100]) and squash(value) in said
+                    if act.type == "inform" and act.slot and value != DONTCARE and not theirs:
+                        entity.setdefault(act.slot, value)
     columns = [*dict.fromkeys(slot for entity in entities.values() for slot in entity)]
     rows = ([entities[name].get(slot, "") for slot in columns] for name in sorted(entities))
     return to_text([columns, *rows])

@@ -14,7 +14,7 @@ from woz_core.words import fold, squash
 # Where a table has two names for one thing, the earlier counts.
 COLUMNS = {
     "dialogue": "dialogue dialogueid dialog dialogid conversation conversationid convid session "
-    "sessionid call callid chat chatid",
+    "sessionid call callid chat chatid trial task taskid",
     "subject": "subject subjectid participant participantid pid userid callerid",
     "speaker": "speaker role who from sender author",
     "text": "text utterance message transcript transcription content said",

@@ -10,7 +10,7 @@ from statistics import fmean
 from woz_core.errors import WozlabError
 from woz_core.limits import MAX_ENTITIES
 from woz_core.sheets.delimited import find_sheet, guess_sheet
-from woz_core.sheets.numbers import is_number, with_points
+from woz_core.sheets.numbers import with_points
 from woz_core.words import fold, squash, tidy
 
 # Not `none`, `NA` or `unknown`, any of which can be a real value.
@@ -65,8 +65,8 @@ class Column:
         return len(self.counts) / (self.counts.total() or 1)
 
     @cached_property
-    def is_numeric(self) -> bool:
-        return bool(self.filled) and fmean(map(is_number, self.filled)) >= 0.9
+    def is_wordy(self) -> bool:
+        return fmean([cell[0].isalpha() for cell in self.filled] or [0]) > 0.5
 
     @cached_property
     def digit_share(self) -> float:

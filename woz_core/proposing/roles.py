@@ -8,15 +8,51 @@ from woz_core.acts import NAME, THIS
 from woz_core.errors import WozlabError, suggest
 from woz_core.limits import MAX_CONSTRAINT_SLOTS, MAX_SLOTS
 from woz_core.proposing.columns import Column, Table
-from woz_core.sheets.numbers import is_number
+from woz_core.sheets.numbers import magnitudes
 
 PROPOSED = 12  # constraints at most, unless the user names them
 FEW = 12  # values, up to which even numbers are kinds and no measures
-_NAMES = ("name", "title", "titel", "titre", "nom", "nombre", "nome", "naam", "product", "model")
-_KEYS = ("id", "uuid", "guid", "key", "uri", "index", "idx", "rowid")
+_NAMES = (
+    "name",
+    "title",
+    "titel",
+    "titre",
+    "nom",
+    "nombre",
+    "nome",
+    "naam",
+    "product",
+    "model",
+    "bezeichnung",
+)
+_KEYS = ("id", "uuid", "guid", "key", "uri", "index", "idx", "rowid", "sku", "isbn", "ean")
 _DETAILS = (
-    *("phone", "telephone", "tel", "telefon", "fax", "mobile", "postcode", "postalcode", "zip"),
-    *("zipcode", "plz", "address", "addr", "adresse", "email", "mail", "url", "website", "link"),
+    *(
+        "phone",
+        "telephone",
+        "tel",
+        "telefon",
+        "telefonnummer",
+        "fax",
+        "mobile",
+        "postcode",
+        "postalcode",
+        "zip",
+    ),
+    *(
+        "zipcode",
+        "plz",
+        "address",
+        "addr",
+        "adresse",
+        "street",
+        "strasse",
+        "email",
+        "mail",
+        "url",
+        "website",
+        "link",
+    ),
     *(
         "description",
         "notes",
@@ -85,13 +121,14 @@ def _is_key(column: Column) -> bool:
 
 
 def _name_column(table: Table, slots: Sequence[str]) -> Column:
-    """Mostly different and short words. The header and being leftmost break ties."""
+    """Mostly different and short words, or failing those an id. The header counts too."""
 
     def merit(column: Column) -> float:
-        wordy = not (column.is_numeric or _is_key(column) or column.is_called(*_DETAILS))
-        called = 0.6 * (column.name in _NAMES[:2]) + 0.3 * column.is_called(*_NAMES)
-        distinct = len(set(column.filled)) / len(table.lines)
-        return distinct + called + wordy - (column.length > 60) - 0.02 * table.columns.index(column)
+        key, detail = _is_key(column), column.is_called(*_DETAILS)
+        kind = 0.3 if key else -0.5 if detail else column.is_wordy
+        called = 0.9 if column.name in _NAMES[:2] else 0.7 * (column.is_called(*_NAMES) and not key)
+        distinct = 2 * len(set(column.filled)) / len(table.lines)
+        return distinct + called + kind - (column.length > 60) - 0.02 * table.columns.index(column)
 
     if not (free := [column for column in table.columns if column.name not in slots]):
         raise WozlabError(f"{table.source}: no column is left to name the entities. Add one.")
@@ -118,7 +155,10 @@ def _without_stray_rows(table: Table, name: str) -> tuple[Table, list[str]]:
 
 def _constraints(table: Table, columns: list[Column], notes: list[str]) -> list[Column]:
     rows = len(table.lines)
-    varied = [c for c in columns if len(c.counts) > 1 and not c.is_called(*_DETAILS)]
+    details = [
+        c for c in columns if c.is_called(*_DETAILS) and (len(c.counts) > 4 or c.variety > 0.5)
+    ]
+    varied = [column for column in columns if len(column.counts) > 1 and column not in details]
     kinds = [column for column in varied if _is_kind(column, rows)]
     fullest = sorted(kinds, key=lambda column: -len(column.filled))[:PROPOSED]
     found = [column for column in kinds if column in fullest]
@@ -144,14 +184,12 @@ def _is_kind(column: Column, rows: int) -> bool:
 def _bands(table: Table, column: Column) -> Column | None:
     """A measure cut into thirds."""
     name = f"{column.name} range"
-    if not column.is_numeric or len(column.counts) < 4 or table.find(name):
+    amounts = magnitudes(column.cells)
+    numbers = sorted(amount for amount in amounts if amount is not None)
+    if len(numbers) < 0.9 * len(column.filled) or len(set(numbers)) < 4 or table.find(name):
         return None
-    numbers = sorted(float(cell) for cell in column.filled if is_number(cell))
     low, high = (float(f"{cut:.3g}") for cut in quantiles(numbers, n=3))
     if not numbers[0] < low < high < numbers[-1]:
         return None
     words = (f"under {low:.12g}", f"{low:.12g} to {high:.12g}", f"over {high:.12g}")
-    cells = (
-        words[(float(c) >= low) + (float(c) > high)] if is_number(c) else "" for c in column.cells
-    )
-    return Column(name, [*cells])
+    return Column(name, ["" if a is None else words[(a >= low) + (a > high)] for a in amounts])

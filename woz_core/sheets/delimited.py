@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -79,8 +78,8 @@ def guess_sheet(source: str, text: str) -> Sheet:
     return sheet
 
 
-def _shape(sheet: Sheet, rows: Sequence[list[str]]) -> tuple[tuple[float, int], Sheet]:
-    """How well a separator fits: the share of rows as long as the header, and its length."""
+def _shape(sheet: Sheet, rows: Sequence[list[str]]) -> tuple[tuple[int, ...], Sheet]:
+    """How well a separator fits: by the rows that it splits like the header, then by width."""
     filled = [sum(1 for cell in row if cell.strip()) for row in rows]
     typical = sorted(filled)[len(filled) * 9 // 10]
     position = next(
@@ -88,10 +87,10 @@ def _shape(sheet: Sheet, rows: Sequence[list[str]]) -> tuple[tuple[float, int], 
         for n, count in enumerate(filled)
         if count + (count > 1 and not rows[n][0].strip()) >= max(0.75 * typical, min(typical, 3))
     )
-    lengths = Counter(map(len, rows[position:]))
     width = len(rows[position])
-    fit = lengths[width] / len(rows) if filled[position] > 1 else 0
-    return (round(fit, 1), width), sheet._replace(position=position, header=rows[position])
+    fit = sum(1 if 1 < len(row) <= width else -3 for row in rows[position:])
+    score = (filled[position] > 1, fit, width)
+    return score, sheet._replace(position=position, header=rows[position])
 
 
 def to_text(rows: Iterable[Iterable[str]]) -> str:

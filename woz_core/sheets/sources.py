@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from datetime import datetime, time
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from woz_core.archives import unpacking
 from woz_core.errors import WozlabError
@@ -34,18 +34,36 @@ def table_text(path: Path, sheet: str | None = None) -> str:
 def _workbook_rows(path: Path, preferred: str | None) -> list[list[str]]:
     from openpyxl import load_workbook
 
-    with unpacking(path, MAX_TABLE_BYTES), warnings.catch_warnings(action="ignore"):
+    with unpacking(path, MAX_TABLE_BYTES) as archive, warnings.catch_warnings(action="ignore"):
         try:
             with closing(load_workbook(path, read_only=True, data_only=True)) as book:
                 shown = [s for s in book.worksheets if s.sheet_state == "visible"]
                 chosen = [s for s in shown if s.title == preferred] or shown
-                tables = [list(_sheet_rows(path, sheet)) for sheet in chosen]
+                tables = {sheet: list(_sheet_rows(path, sheet)) for sheet in chosen}
+                fullest = max(tables, key=lambda sheet: sum(map(len, tables[sheet])))
+                rows = tables[fullest]
+                # In its quick, read-only mode, openpyxl does not report merged cells.
+                _fill_merged(rows, archive.read(cast(Any, fullest)._worksheet_path))
         except (KeyError, ValueError, TypeError, SyntaxError, IndexError, OSError, RecursionError):
             raise WozlabError(f"{path}: not a readable workbook. Save it again as xlsx.") from None
-    rows = max(tables, key=lambda rows: sum(map(len, rows)), default=[])
     width = max(map(len, rows), default=0)
     _require_size(path, width * sum(map(bool, rows)))
     return [row and row + [""] * (width - len(row)) for row in rows]
+
+
+def _fill_merged(rows: list[list[str]], sheet: bytes) -> None:
+    """A cell that spans several rows holds for each of them."""
+    from openpyxl.utils import column_index_from_string
+
+    reached: dict[bytes, int] = {}  # so that ranges which overlap cost nothing more
+    spans = re.findall(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]+(\d{1,7})"', sheet)
+    for top, bottom, letters in sorted((int(a), int(b), letters) for letters, a, b in spans):
+        column = column_index_from_string(letters.decode()) - 1
+        if reached.get(letters, 0) < top <= len(rows) and column < len(rows[top - 1]):
+            reached[letters] = bottom
+            for row in filter(None, rows[top:bottom]):
+                row += [""] * (column + 1 - len(row))
+                row[column] = rows[top - 1][column]
 
 
 def _sheet_rows(path: Path, sheet: Any) -> Iterator[list[str]]:
@@ -74,6 +92,8 @@ def _as_shown(cell: Any) -> str:
     if not isinstance(value, int | float):
         return str(value)
     pattern = re.sub(r'["\\]', "", cell.number_format or "")
+    if pattern.endswith("%"):
+        return f"{100 * value:.12g}%"
     if re.fullmatch(r"0\.0+", pattern):
         return f"{value:.{len(pattern) - 2}f}"
     if re.fullmatch(r"[0 \-()+]+", pattern) and value >= 0 and value == int(value):

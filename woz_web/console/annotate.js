@@ -18,6 +18,12 @@ let [place, left, simulated] = [0, 0, false];
 let dialogue;
 let turn = 0;
 let shownText = "";
+/**
+ * Corrections that are not saved yet. They survive a look at other turns.
+ * @type {Map<string, string>}
+ */
+const corrections = new Map();
+const here = () => JSON.stringify([dialogue?.dialogue, turn]);
 
 /**
  * Resolves to null, with the reason on show, if it did not work.
@@ -78,7 +84,8 @@ function show(number) {
   turn = number;
   text.value = user.text;
   shownText = text.value;
-  labeller.show({ target: turn, acts: user.acts, confirmed: user.mine }, dialogue.dialogue);
+  text.value = corrections.get(here()) ?? shownText;
+  labeller.show({ target: turn, acts: user.acts, confirmed: user.mine }, here());
   labeller.render(true);
   const listed = items[place][0] === dialogue.dialogue && items[place][1] === turn;
   byId("reason").textContent = listed && !blind.checked ? items[place][2] : "This turn";
@@ -91,6 +98,7 @@ async function save() {
   const changed = text.value === shownText ? null : text.value;
   const answer = await ask("save", { text: changed, acts: hasActs ? labeller.acts : null });
   if (!answer) return;
+  corrections.delete(here());
   dialogue = answer;
   if (turn !== items[place][1] && answer.dialogue === items[place][0]) return show(items[place][1]);
   await open(place + 1);
@@ -139,7 +147,15 @@ for (const [id, step] of Object.entries(BUTTONS)) {
 }
 
 textBox(labeller.input, addAct);
-textBox(text, () => {});
+textBox(
+  text,
+  () => {},
+  () => {
+    corrections.delete(here());
+    text.value = shownText;
+  },
+);
+text.addEventListener("input", () => corrections.set(here(), text.value));
 listen((key) => dialogue && Object.hasOwn(KEYS, key) && KEYS[key]());
 byId("start").addEventListener("keydown", (event) => event.stopPropagation());
 name.value = shelf.get("name") ?? "";

@@ -8,7 +8,7 @@ import { isComposing } from "../static/dom.js";
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} Box */
 
 const NAMED = ["Enter", "Escape", "Backspace", "ArrowUp", "ArrowDown"];
-/** @type {Map<EventTarget | null, {box: Box, use: (text: string) => unknown}>} */
+/** @type {Map<EventTarget | null, {box: Box, use: (text: string) => unknown, cancel: () => void}>} */
 const boxes = new Map();
 let queue = Promise.resolve();
 let keysAhead = 0;
@@ -22,9 +22,10 @@ export function inTurn(step) {
  * Enter in a text box hands its text over, and returns to the keys.
  * @param {Box} box
  * @param {(text: string) => unknown} use
+ * @param {() => void} cancel what Escape does besides that
  */
-export function textBox(box, use) {
-  boxes.set(box, { box, use });
+export function textBox(box, use, cancel = () => {}) {
+  boxes.set(box, { box, use, cancel });
 }
 
 /** @param {(key: string) => unknown} press what a key does outside the text boxes */
@@ -75,9 +76,10 @@ function isOurs(event) {
 function deliver(key, press) {
   const typing = boxes.get(document.activeElement);
   if (!typing || key.startsWith("Arrow")) return press(key);
-  const { box, use } = typing;
+  const { box, use, cancel } = typing;
   if (key === "Enter" || key === "Escape") {
     box.blur();
+    if (key === "Escape") cancel();
     return key === "Enter" && !box.readOnly && use(box.value.trim());
   }
   if (box.readOnly) return;
