@@ -7,21 +7,23 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
+from learning import imitation
 from learning.handcrafted import Handcrafted
 from learning.linear import LinearQ, weight_shape
 from learning.policy import Policy, RandomPolicy
 from woz_core import arrays
+from woz_core.compiled import Array
 from woz_core.errors import WozlabError, suggest
 from woz_core.state import focus, summary
 from woz_core.state.index import Index
 from woz_core.study.folder import Study
 
-KIND = "policy"
+KIND = arrays.Kind("policy", 1)
 BUILT_IN: dict[str, Callable[[Index, np.random.Generator], Policy]] = {
     "random": lambda _, rng: RandomPolicy(rng),
     "handcrafted": lambda index, _: Handcrafted(index),
 }
-RESERVED = (*BUILT_IN, "tuned", "wizard")
+RESERVED = (*BUILT_IN, "tuned", imitation.NAME)
 _NAME = re.compile(r"\w[\w.\-]{0,63}")
 
 
@@ -37,7 +39,18 @@ def versions(study: Study, name: str) -> dict[int, Path]:
     return {int(path.stem): path for path in files if path.stem.isdecimal()}
 
 
-def save_policy(study: Study, name: str, q: LinearQ, details: Mapping[str, object]) -> int:
+def save_wizard(study: Study, manner: imitation.Manner, details: Mapping[str, object]) -> int:
+    lean = {"lean": np.array(manner.lean)}
+    return save_policy(study, imitation.NAME, manner.q, {"algorithm": "imitation", **details}, lean)
+
+
+def save_policy(
+    study: Study,
+    name: str,
+    q: LinearQ,
+    details: Mapping[str, object],
+    more: Mapping[str, Array] = {},
+) -> int:
     """Add a version under this name, and return its number."""
     folder = study.policies / name
     folder.mkdir(parents=True, exist_ok=True)
@@ -49,7 +62,8 @@ def save_policy(study: Study, name: str, q: LinearQ, details: Mapping[str, objec
     }
     with FileLock(study.policies / ".lock"):
         version = max(versions(study, name), default=0) + 1
-        arrays.save(folder / f"{version}.npz", KIND, study.domain, header, {"weights": q.weights})
+        contents = {"weights": q.weights, **more}
+        arrays.save(folder / f"{version}.npz", KIND, study.domain, header, contents)
     return version
 
 
@@ -61,6 +75,11 @@ def load_policy(study: Study, index: Index, name: str, rng: np.random.Generator)
         return BUILT_IN[name](index, rng)
     base, at, number = name.partition("@")
     stored = versions(study, base)
+    if not stored and base == imitation.NAME:
+        raise WozlabError(
+            f"{study.policies}: no `wizard` policy yet. `wozlab fit {study.folder}` makes it from "
+            "a corpus with the system's acts."
+        )
     if not stored:
         learned = sorted({path.parent.name for path in study.policies.glob("*/*.npz")})
         raise WozlabError(
@@ -72,10 +91,18 @@ def load_policy(study: Study, index: Index, name: str, rng: np.random.Generator)
             f"{study.policies / base}: no version '{number}'. The latest is {max(stored)}."
         )
     path = stored[int(number) if at else max(stored)]
-    saved = arrays.load(path, KIND, study.domain, "Run `wozlab learn` again.")
+    saved = arrays.load(
+        path,
+        KIND,
+        study.domain,
+        f"Run `wozlab {'fit' if base == imitation.NAME else 'learn'}` again.",
+    )
     if any(
         saved.header.get(key) != own for key, own in summary.names(study.domain.constraints).items()
     ):
         raise WozlabError(f"{path}: made with other features or actions. {saved.remedy}")
     layout = summary.layout(index.constraints)
-    return LinearQ(layout, saved.array("weights", weight_shape(layout)))
+    q = LinearQ(layout, saved.array("weights", weight_shape(layout)))
+    if base == imitation.NAME:
+        return imitation.Imitation(imitation.Manner(q, float(saved.array("lean", ()))), index, rng)
+    return q

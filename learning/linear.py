@@ -54,5 +54,10 @@ class LinearQ:
             gradient[:, shared:] = own
         return gradient
 
+    def pull_back(self, features: Array, surplus: Array) -> Array:
+        """The gradient for all weights of the sum of `surplus` times Q, both [lanes, actions]."""
+        uses, joint = self._uses[:, : len(self.kind)], features.T @ surplus.astype(np.float32)
+        return np.bincount(uses[uses >= 0], joint[uses >= 0], self.weights.size)
+
     def act(self, seen: Observation) -> Array:
         return best_allowed(self.values(seen.features), seen.mask)

@@ -1,6 +1,6 @@
 """Simulated dialogues as corpus records, to read or to store."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -9,21 +9,21 @@ from learning.policy import Policy
 from simulator.assembly import Simulator
 from simulator.environment import Environment, Lane
 from simulator.goals import as_task
-from woz_core.acts import Act
+from woz_core.acts import Act, format_acts
 from woz_core.corpus.records import Dialogue, SystemTurn, Turn, UserTurn
-from woz_core.language.generation import Generator
 from woz_core.state.codec import Codec, offered_row
+from woz_core.study.folder import Study
 
 
 def transcribe(
-    simulator: Simulator, generator: Generator, policy: Policy, seed: int, count: int
+    simulator: Simulator, study: Study, policy: Policy, seed: int, count: int
 ) -> Iterator[tuple[Dialogue, bool]]:
     """The first `count` dialogues that an evaluation with this seed runs, each with its success.
 
-    Simulated users have acts but no words, and simulated time does not pass.
+    A simulated user's words come from the study's templates, and simulated time does not pass.
     """
     world, _, vocabulary = simulator
-    codec = Codec(vocabulary)
+    codec, generator = Codec(vocabulary), study.generator
     for number in range(count):
         environment = Environment(
             world, lanes=1, dialogues=1, seed=evaluation_users(seed), first=number
@@ -39,7 +39,15 @@ def transcribe(
             current = current if row is None else row
             if acts != (Act("bye"),):
                 said, heard = codec.read_heard(run.said)[0].acts, codec.read_heard(run.heard)
-                turns[-1].user = UserTurn("", 0, said, "simulator", None, heard, "simulator")
+                turns[-1].user = UserTurn(
+                    generator.as_user(said, study.spotter.cues),
+                    0,
+                    said,
+                    "simulator",
+                    None,
+                    heard,
+                    "simulator",
+                )
             if not environment.running:
                 break
             seen = environment.step(policy.act(seen)).observation
@@ -52,3 +60,21 @@ def transcribe(
             ended_by="subject" if turns[-1].user else "system",
         )
         yield dialogue, bool(environment.outcomes["success"][0])
+
+
+def as_text(results: Iterable[tuple[Dialogue, bool]]) -> str:
+    return "\n".join(line for n, result in enumerate(results, 1) for line in _lines(n, *result))
+
+
+def _lines(number: int, dialogue: Dialogue, success: bool) -> Iterator[str]:
+    outcome, turns = "success" if success else "failure", len(dialogue.user_turns)
+    yield f"Simulated dialogue {number}: {outcome} in {turns} turn{'s' * (turns != 1)}"
+    yield f"  Task:    {dialogue.task.text if dialogue.task else ''}"
+    for turn in dialogue.turns:
+        if turn.system:
+            yield f"  System:  {turn.system.text}"
+        if (user := turn.user) and user.heard:
+            heard = f"heard {format_acts(user.heard[0].acts)}, " if user.misheard else ""
+            yield f"  User:    {user.text}"
+            yield f"           {format_acts(user.acts or ())}  [{heard}{user.heard[0].score:.2f}]"
+    yield ""

@@ -8,21 +8,23 @@ from simulator.channel.model import parametric_channel
 from simulator.channel.parametric import DEFAULT_ERROR_RATE
 from simulator.environment import World
 from simulator.goals import prior_goals
-from simulator.model import Model, load_model
+from simulator.model import Model
 from simulator.reward import STANDARD, Reward
+from simulator.storage import load_model
 from simulator.users.agenda import agenda_user
+from simulator.users.model import UserModel
 from woz_core.errors import WozlabError, require_choice, require_number
 from woz_core.state.codec import Vocabulary
 from woz_core.study.folder import Study
 
-USERS = ("fitted", "agenda", "classifier")
+USERS = ("fitted", "agenda", "bigram", "cluster", "classifier", "unfitted")
 REWARDS = ("fitted", "standard")
 
 
 class Setup(Struct, frozen=True):
     """Which models a simulator uses. Every result carries this."""
 
-    user: str  # agenda or classifier
+    user: str  # its kind
     channel: str  # fitted or parametric
     error_rate: float
     reward: str  # fitted or standard
@@ -50,26 +52,36 @@ def assemble(
         error_rate = require_number("the error rate", error_rate, 0, 1)
     study.require_entities()
     vocabulary = Vocabulary(study.domain)
-    index = vocabulary.index
     model = load_model(study.model, vocabulary) if study.model.exists() else None
-    if model is None and user != "agenda" and (user or _has_corpus(study)):
+    if model is None and user not in ("agenda", "unfitted") and (user or _has_corpus(study)):
         raise WozlabError(
             f"{study.model}: no fitted simulator yet. Run `wozlab fit {study.folder}`, or pass "
             "--user agenda to do without the corpus."
         )
-    errors = model.errors if model else None
+    return from_model(study, vocabulary, model, user, error_rate, reward)
+
+
+def from_model(
+    study: Study,
+    vocabulary: Vocabulary,
+    model: Model | None,
+    user: str | None = None,
+    error_rate: float | None = None,
+    reward: str | None = None,
+) -> Simulator:
+    index, errors = vocabulary.index, model.errors if model else None
     rate = error_rate if error_rate is not None else errors.rate if errors else DEFAULT_ERROR_RATE
-    fitted_user = model.user if model and user != "agenda" else None
+    kind, user_model = _choose_user(study, model, user)
     fitted_reward, why_standard = _choose_reward(study, model, reward)
     world = World(
         index,
         model.goals if model else prior_goals(index),
-        fitted_user or agenda_user(),
+        user_model,
         errors.channel(error_rate) if errors else parametric_channel(index, rate),
         fitted_reward or STANDARD,
     )
     setup = Setup(
-        user="classifier" if fitted_user else "agenda",
+        user=kind,
         channel="fitted" if errors else "parametric",
         error_rate=rate,
         reward="fitted" if fitted_reward else "standard",
@@ -78,6 +90,16 @@ def assemble(
         why_standard=why_standard,
     )
     return Simulator(world, setup, vocabulary)
+
+
+def _choose_user(study: Study, model: Model | None, choice: str | None) -> tuple[str, UserModel]:
+    """Where nothing has been fitted, the agenda user has its hand-set odds."""
+    kind = model.summary.user if model and choice in (None, "fitted") else choice or "agenda"
+    if model and kind in model.users:
+        return kind, model.users[kind]
+    if kind not in ("agenda", "unfitted"):
+        raise WozlabError(f"{study.model}: has no {kind} user. Run `wozlab fit {study.folder}`.")
+    return kind, agenda_user()
 
 
 def _has_corpus(study: Study) -> bool:

@@ -43,9 +43,9 @@ def below(stream: Stream, count: int) -> int:
 
 
 @kernel
-def draw(stream: Stream, probabilities: Array) -> int:
+def draw(stream: Stream, probabilities: Array, total: float = 1.0) -> int:
     """An outcome by its probability. Rounding never picks one that has none."""
-    left, last = uniform(stream), 0
+    left, last = uniform(stream) * total, 0
     for outcome in range(len(probabilities)):
         if probabilities[outcome] > 0:
             left, last = left - probabilities[outcome], outcome

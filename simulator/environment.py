@@ -9,7 +9,7 @@ from simulator.channel.patterns import Channel, transmit
 from simulator.goals import GoalModel, draw_goal
 from simulator.reward import MAX_TURNS, Reward
 from simulator.users import moves, state
-from simulator.users.moves import UserModel
+from simulator.users.model import UserModel, choose_move, may_give_up
 from simulator.users.state import User
 from woz_core.compiled import Array, Float, Int, Record, Records, Seed, entry, kernel
 from woz_core.state import actions, belief, focus, summary
@@ -33,7 +33,7 @@ class Lane(Record):
     """What the system cannot see of one dialogue."""
 
     dialogue: Int  # its number in the run, or NONE once the run has no more for this lane
-    paid: Int  # turns already charged for
+    paid: Float  # the costs already charged
     misheard: Int
     quality: Int
     success: bool
@@ -74,12 +74,12 @@ def _exchange(world: World, run: Run, lane: Lane, mind: Belief) -> bool:
     """The user replies to the system's turn. Returns whether that ends the dialogue."""
     user, index = lane.user, world.entities
     state.listen(user, index, run.system)
-    gave_up = moves.gives_up(user, world.user, lane.behaviour)
-    move = moves.GIVING_UP if gave_up else moves.choose_move(user, world.user, lane.behaviour)
-    moves.speak(user, world.user, index, move, lane.behaviour, run.said)
+    move = choose_move(user, world.user, lane.behaviour)
+    gave_up = bool(moves.LEAVES[move]) and may_give_up(user)
+    moves.speak(user, world.user.size, index, move, lane.behaviour, run.said)
     state.remember(user, index, run.said)
-    if user.goodbyes == 1:  # what the system says after this changes nothing
-        lane.success = not gave_up and state.satisfied(user, index)
+    if user.goodbyes <= 1:  # what the system says after the first changes nothing
+        lane.success = user.goodbyes == 1 and not gave_up and state.satisfied(user, index)
     lane.misheard += transmit(
         world.channel, index, lane.noise, lane.quality, move, user.asked, run.said, run.heard
     )
@@ -93,11 +93,18 @@ def _open(world: World, run: Run, lane: Lane, mind: Belief) -> None:
     run.started += 1
     seed = mix(run.seed, run.first + lane.dialogue)
     lane.behaviour.state, lane.noise.state = mix(seed, 0), mix(seed, 1)
-    lane.paid, lane.misheard, lane.success = 0, 0, False
+    lane.paid, lane.misheard, lane.success = 0.0, 0, False
     lane.quality = below(lane.noise, 3) - 1
     draw_goal(lane.user.goal, world.goals, world.entities, lane.behaviour)
     state.begin(lane.user, world.entities)
     actions.greet(mind, world.entities, run.system)
+
+
+@kernel
+def _costs(reward: Reward, lane: Lane) -> float:
+    user = lane.user
+    errors = reward.misheard * lane.misheard + reward.setback * user.setbacks
+    return reward.turn * user.turns + errors + reward.confirmation * user.confirmations
 
 
 @entry
@@ -119,15 +126,16 @@ def _advance(
                 step.done[n] = _exchange(world, run, lane, mind)
             elif not lane.user.goodbyes:
                 lane.success = state.satisfied(lane.user, index)
-            step.reward[n], lane.paid = reward.turn * (lane.user.turns - lane.paid), lane.user.turns
+            costs = _costs(reward, lane)
+            step.reward[n], lane.paid = costs - lane.paid, costs
             if step.done[n]:
                 bonus, outcome = (
                     reward.offset + reward.success * lane.success,
                     outcomes[lane.dialogue],
                 )
                 step.reward[n] += bonus
-                outcome.reward, outcome.success = bonus + reward.turn * lane.paid, lane.success
-                outcome.turns, outcome.misheard = lane.paid, lane.misheard
+                outcome.reward, outcome.success = bonus + costs, lane.success
+                outcome.turns, outcome.misheard = lane.user.turns, lane.misheard
                 lane.dialogue = NONE
                 run.finished += 1
         if lane.dialogue == NONE and run.started < run.dialogues:

@@ -3,14 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from simulator.channel.model import Transmission
 from simulator.goals import Goal, as_goal
+from simulator.reward import Course
 from simulator.users import state
-from simulator.users.fitting import Observed, read_move, situation
+from simulator.users.model import CURTLY, POLITELY
+from simulator.users.observations import Observed, situation
+from simulator.users.reading import read_move, types_of
 from simulator.users.state import User
 from woz_core.acts import Hypothesis
 from woz_core.compiled import entry
-from woz_core.corpus.records import Dialogue, Task, Turn
+from woz_core.corpus.records import Dialogue, Task, UserTurn
 from woz_core.state import coded
 from woz_core.state.codec import Codec, Vocabulary
 from woz_core.state.coded import CodedTurn
@@ -27,57 +32,74 @@ class Evidence:
     turns: list[Observed] = field(default_factory=list)
     transmissions: list[Transmission] = field(default_factory=list)
     successes: list[bool | None] = field(default_factory=list)  # None where nobody can say
+    courses: list[Course] = field(default_factory=list)
 
 
 def replay(
     dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary], outcomes_only: bool = False
 ) -> Evidence:
     """Each dialogue comes with the table that it ran on. For fitting, all need the same slots."""
-    evidence = Evidence()
-    user, scratch = User.one(), CodedTurn.one()
-    for number, (dialogue, vocabulary) in enumerate(zip(dialogues, vocabularies, strict=True)):
-        codec = Codec(vocabulary)
+    replayer = _Replayer(outcomes_only)
+    for dialogue, vocabulary in zip(dialogues, vocabularies, strict=True):
+        replayer.run(dialogue, vocabulary)
+    return replayer.evidence
+
+
+class _Replayer:
+    def __init__(self, outcomes_only: bool) -> None:
+        self.evidence, self._outcomes_only = Evidence(), outcomes_only
+        self._users, self._scratch = User.many(1), CodedTurn.one()
+        self._user = User.at(self._users, 0)
+
+    def run(self, dialogue: Dialogue, vocabulary: Vocabulary) -> None:
+        user, scratch, index, codec = self._user, self._scratch, vocabulary.index, Codec(vocabulary)
         user.goal = goal = as_goal(dialogue.task or Task({}), vocabulary, codec)
         if dialogue.task and dialogue.task.constraints:
-            evidence.goals.append(goal)
-        _begin(user, vocabulary.index)
-        success = None
+            self.evidence.goals.append(goal)
+        _begin(user, index)
+        success, costs = None, (0, 0)
         for turn in dialogue.turns:
             codec.write_system(scratch, turn, user.offer)
-            _listen(user, vocabulary.index, scratch)
+            _listen(user, index, scratch)
+            if turn.user and not self._outcomes_only:
+                costs = int(user.setbacks), int(user.confirmations)
             if turn.user and turn.user.acts is not None:
-                if not outcomes_only:
-                    _observe(evidence, number, turn, user, vocabulary, codec)
+                if not self._outcomes_only:
+                    self._observe(dialogue, turn.user, vocabulary, codec)
                 codec.write_heard(scratch, [Hypothesis(turn.user.acts)])
-                _remember(user, vocabulary.index, scratch)
+                _remember(user, index, scratch)
             # What the system says to someone who has left changes nothing.
             if not user.goodbyes:
                 success = None
             elif success is None:
-                success = _satisfied(user, vocabulary.index)
-        success = _satisfied(user, vocabulary.index) if success is None else success
-        judged = dialogue.can_be_judged and dialogue.verdict is None
-        evidence.successes.append(success if judged else dialogue.verdict)
-    return evidence
+                success = _satisfied(user, index)
+        success = _satisfied(user, index) if success is None else success
+        if dialogue.verdict is not None or not dialogue.can_be_judged:
+            success = dialogue.verdict
+        self.evidence.successes.append(success)
+        if not self._outcomes_only:
+            misheard = sum(bool(turn.misheard) for turn in dialogue.user_turns)
+            course = Course(bool(success), len(dialogue.user_turns), misheard, *costs)
+            self.evidence.courses.append(course)
 
-
-def _observe(
-    evidence: Evidence, dialogue: int, turn: Turn, user: User, vocabulary: Vocabulary, codec: Codec
-) -> None:
-    assert turn.user
-    before, index = situation(user), vocabulary.index
-    rows = codec.user_rows(turn.user.acts or ())
-    reading = read_move(rows, before, index)
-    if reading and reading.exact and turn.user.heard is not None:
-        nbest = sorted(turn.user.heard, key=lambda hypothesis: -hypothesis.score)
-        heard = [(codec.user_rows(hypothesis.acts), hypothesis.score) for hypothesis in nbest]
-        evidence.transmissions.append(
-            Transmission(dialogue, before.asked, reading, heard, vocabulary.held)
+    def _observe(self, dialogue: Dialogue, turn: UserTurn, words: Vocabulary, codec: Codec) -> None:
+        before, rows, types = (
+            situation(self._user),
+            codec.user_rows(turn.acts or ()),
+            types_of(turn.acts or ()),
         )
-    wants = user.wants
-    strays = any(
-        kind == coded.INFORM and 0 <= slot < index.constraints and value != wants[slot]
-        for kind, slot, value in rows
-    )
-    gave_up = before.may_give_up and any(kind == coded.BYE for kind, _, _ in rows)
-    evidence.turns.append(Observed(before, None if strays else reading, gave_up))
+        reading = read_move(rows, before.asked, before.unverified, words.index)
+        if reading and turn.heard is not None:
+            nbest = sorted(turn.heard, key=lambda hypothesis: -hypothesis.score)
+            heard = [(codec.user_rows(hypothesis.acts), hypothesis.score) for hypothesis in nbest]
+            number, wrong = len(self.evidence.successes), bool(turn.misheard)
+            self.evidence.transmissions.append(
+                Transmission(number, before.asked, reading, heard, wrong, words.held)
+            )
+        gave_up = 0
+        if before.may_give_up and types >> coded.BYE & 1:
+            gave_up = POLITELY if types >> coded.THANKYOU & 1 else CURTLY
+        record = np.asarray(self._users).tobytes()
+        self.evidence.turns.append(
+            Observed(dialogue.subject, record, before, rows, types, reading, gave_up)
+        )

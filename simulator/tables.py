@@ -5,9 +5,11 @@ so that the simulator only looks a row up.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from woz_core.compiled import Array
 
@@ -26,9 +28,7 @@ def fit_table(prior: Array, observations: Sequence[Sequence[int]], key_axes: int
     situation: the fewer observations it has, the more of the prior it keeps. An outcome to which
     the prior gives no probability stays impossible, and observations of it are ignored.
     """
-    counts = np.zeros(prior.shape)
-    np.add.at(counts, tuple(np.reshape(observations, (-1, prior.ndim)).astype(int).T), 1)
-    counts *= prior > 0
+    counts = count(prior.shape, observations) * (prior > 0)
     if not counts.any():
         return Fitted(prior, 0.0)
     learned = predict(counts, key_axes) * (prior > 0)
@@ -37,6 +37,12 @@ def fit_table(prior: Array, observations: Sequence[Sequence[int]], key_axes: int
     trust = seen / (seen + PRIOR_WEIGHT) * (mass > 0)
     table = trust * learned / np.maximum(mass, 1e-300) + (1 - trust) * prior
     return Fitted(table, float((trust * counts).sum() / counts.sum()))
+
+
+def count(shape: tuple[int, ...], observations: ArrayLike) -> Array:
+    counts = np.zeros(shape)
+    np.add.at(counts, tuple(np.reshape(observations, (-1, len(shape))).astype(int).T), 1)
+    return counts
 
 
 def predict(counts: Array, key_axes: int) -> Array:
@@ -61,6 +67,7 @@ def classifier(features: Any, counts: Array) -> Any:
     return model.fit(features[contexts], outcomes, sample_weight=counts[contexts, outcomes])
 
 
+@cache
 def context_features(shape: tuple[int, ...], key_axes: int) -> Any:
     """A row for each context: every axis, the situation, and that crossed with each other axis."""
     from sklearn.preprocessing import OneHotEncoder

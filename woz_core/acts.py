@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -135,3 +135,8 @@ def resolve_this(acts: Iterable[Act], system: Sequence[Act]) -> tuple[Act, ...]:
 
 def offered_name(acts: Iterable[Act]) -> str | None:
     return next((act.value for act in acts if act.type == "offer"), None)
+
+
+def meaning(acts: Iterable[Act]) -> Hashable:
+    """What two labels share if they say the same."""
+    return frozenset((act.type, act.slot, act.value and act.value.casefold()) for act in acts)

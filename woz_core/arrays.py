@@ -15,7 +15,10 @@ from woz_core.files import replacing
 from woz_core.limits import MAX_ARRAY_BYTES
 from woz_core.study.domain import Domain
 
-FORMAT = 1
+
+class Kind(NamedTuple):
+    name: str
+    format: int  # the latest
 
 
 class Saved(NamedTuple):
@@ -41,18 +44,18 @@ class Saved(NamedTuple):
 
 def save(
     path: Path,
-    kind: str,
+    kind: Kind,
     domain: Domain,
     header: Mapping[str, object],
     arrays: Mapping[str, NDArray[Any]],
 ) -> None:
-    full = {"format": FORMAT, "kind": kind, "domain": domain.fingerprint, **header}
+    full = {"format": kind.format, "kind": kind.name, "domain": domain.fingerprint, **header}
     contents: dict[str, Any] = {"header": np.array(json.dumps(full)), **arrays}
     with replacing(path) as file:
         np.savez_compressed(file, **contents)
 
 
-def load(path: Path, kind: str, domain: Domain, remedy: str) -> Saved:
+def load(path: Path, kind: Kind, domain: Domain, remedy: str) -> Saved:
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_ARRAY_BYTES:
@@ -60,13 +63,13 @@ def load(path: Path, kind: str, domain: Domain, remedy: str) -> Saved:
         with np.load(path, allow_pickle=False) as file:
             arrays = dict(file)
         header = dict(json.loads(str(arrays.pop("header"))))
-        newer, right_kind = header["format"] > FORMAT, header["kind"] == kind
+        newer, right_kind = header["format"] > kind.format, header["kind"] == kind.name
     except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
         newer = right_kind = False
     if newer:
         raise WozlabError(f"{path}: made by a newer wozlab. Upgrade wozlab.")
     if not right_kind:
-        raise WozlabError(f"{path}: damaged, or not a wozlab {kind}. {remedy}")
+        raise WozlabError(f"{path}: damaged, or not a wozlab {kind.name}. {remedy}")
     if header.get("domain") != domain.fingerprint:
         raise WozlabError(f"{path}: made when the study had other slots. {remedy}")
     return Saved(path, remedy, header, arrays)

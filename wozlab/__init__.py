@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from wozlab.api.corpora import export as export
     from wozlab.api.corpora import import_corpus as import_corpus
     from wozlab.api.demonstration import demo as demo
+    from wozlab.api.fitting import assess as assess
     from wozlab.api.fitting import fit as fit
     from wozlab.api.policies import evaluate as evaluate
     from wozlab.api.policies import learn as learn
@@ -34,7 +35,7 @@ _HOMES = {
     "wozlab.api.analysis": ("stats",),
     "wozlab.api.corpora": ("dialogues", "export", "import_corpus"),
     "wozlab.api.demonstration": ("demo",),
-    "wozlab.api.fitting": ("fit",),
+    "wozlab.api.fitting": ("assess", "fit"),
     "wozlab.api.policies": ("evaluate", "learn", "simulate"),
     "wozlab.api.safekeeping": ("backup", "revoke", "withdraw"),
     "wozlab.api.serving": ("serve",),

@@ -10,8 +10,8 @@ from simulator.channel import patterns
 from simulator.channel.parametric import parametric_bank
 from simulator.channel.patterns import Bank, Channel, Pattern, make_bank, on_a_call, topic_of
 from simulator.tables import fit_table, yes_or_no
-from simulator.users.fitting import Reading
 from simulator.users.moves import MOVES
+from simulator.users.reading import Reading
 from woz_core.compiled import Array
 from woz_core.limits import MAX_ACTS
 from woz_core.state.codec import Row
@@ -28,11 +28,8 @@ class Transmission(NamedTuple):
     asked: int
     said: Reading
     heard: list[tuple[list[Row], float]]  # best first
+    wrong: bool
     held: frozenset[int]  # the values that some entity has
-
-    @property
-    def wrong(self) -> bool:
-        return set(self.heard[0][0] if self.heard else ()) != set(self.said.rows)
 
     @property
     def topic(self) -> int:
@@ -96,7 +93,7 @@ def fit_errors(
         turn = turns[n]
         dontcare = topic[n] == patterns.DONTCARE_TOPIC
         group = groups[turn.said.move, turn.said.size, int(dontcare), int(wrong[n])]
-        if len(group) < KEPT:
+        if len(group) < KEPT and turn.said.exact:
             group.append(_pattern(turn))
     spread = _fit_spread(error[move, topic], wrong, dialogue)
     return ErrorModel(error, frequency, spread, make_bank(groups)), fitted.from_data

@@ -16,32 +16,31 @@ from woz_core.state.coded import ANY, NONE
 
 DEFAULT_ERROR_RATE = 0.15
 PATTERNS = 100  # in each group
+FEWER = 12  # for the rare moves, which only a fitted user makes
 LOWEST_TOP = 0.4  # with the shares below, this keeps the first hypothesis on top
 SHARES = (0.6, 0.4)  # of the score that the top hypothesis leaves
 CONCENTRATION = 3.0  # the higher, the less a score says about being right
 TRUTH_SECOND, TRUTH_THIRD = 0.3, 0.1  # where the truth is, when the top is wrong
 
-_BODY_TYPES = {
-    moves.INFORMS: coded.INFORM,
-    moves.ASIDE: coded.INFORM,
-    moves.REQUESTS: coded.REQUEST,
-    moves.CHECK: coded.REQUEST,
-    moves.QUERY: coded.CONFIRM,
-}
 _CONFUSABLE = (coded.AFFIRM, coded.NEGATE, coded.REQALTS, coded.ACK, coded.HELLO)
 
 
 def true_acts(move: int, count: int) -> tuple[Row, ...]:
     """The pattern's way to write a turn that was heard perfectly."""
     leads = [(int(kind), NONE, NONE) for kind in moves.LEADS[move] if kind != NONE]
-    kind = _BODY_TYPES.get(int(moves.BODIES[move]), NONE)
-    value = NONE if kind == coded.REQUEST else SAME
-    return (*leads, *((kind, OWN - len(leads) - n, value) for n in range(count)))
+    types = moves.BODY_TYPES[moves.BODIES[move]]
+    kinds = [*types[:1] * (count - 1), *types[-1:]]
+    slotted = (
+        (k, OWN - len(leads) - n, NONE if k == coded.REQUEST else SAME) for n, k in enumerate(kinds)
+    )
+    return (*leads, *slotted)
 
 
 def possible(move: int, count: int) -> bool:
     body = moves.BODIES[move]
-    return count == 1 if body >= moves.CHECK else bool((count == 0) == (body == moves.BARE))
+    if body in (moves.CHECK, moves.QUERY, moves.DENIES):
+        return count == 1
+    return bool(count == 0 if body == moves.BARE else count >= len(moves.BODY_TYPES[body]))
 
 
 @lru_cache(maxsize=8)
@@ -56,7 +55,8 @@ def parametric_bank(error_rate: float) -> Bank:
         elif possible(move, count):
             truth = true_acts(move, count)
             patterns[move, count, 0, wrong] = [
-                _pattern(truth, wrong, error_rate, rng) for _ in range(PATTERNS)
+                _pattern(truth, wrong, error_rate, rng)
+                for _ in range(PATTERNS if move < moves.NUMBER["inform+request"] else FEWER)
             ]
     return make_bank(patterns)
 

@@ -1,7 +1,7 @@
 """The agenda-based user (after Schatzmann et al. 2007), written as tables.
 
-It serves where there is no corpus, and it is the prior of every fitted user. Its zeros define
-keeping to a goal: a move that it never makes in a context, no fitted user makes there either.
+It serves where there is no corpus, and it is the prior of every fitted user. Its zeros mark the
+moves that a user has no reason to make.
 """
 
 from functools import cache
@@ -9,9 +9,11 @@ from itertools import product
 
 import numpy as np
 
-from simulator.tables import normalised, yes_or_no
+from simulator.tables import normalised
 from simulator.users import state as s
-from simulator.users.moves import MOVE_SHAPE, NUMBER, PATIENCE, SIZE_SHAPE, UserModel
+from simulator.users.model import HABIT_ROWS, MOVE_SHAPE, PATIENCE, SIZE_SHAPE, UserModel
+from simulator.users.moves import NUMBER
+from woz_core.compiled import Array
 
 _LEAVING = {"thankyou+bye": 0.8, "bye": 0.2}
 _PURSUING = {
@@ -82,4 +84,24 @@ def agenda_user() -> UserModel:
     size[0, 2, s.OPEN] = 0.4, 0.6, _SLIP
     size[0, 3, s.OPEN] = 0.3, 0.45, 0.25
     give_up = np.clip(0.03 * (np.arange(PATIENCE) - 1), _SLIP, 1)
-    return UserModel(normalised(move), normalised(size), yes_or_no(give_up[None]))
+    ways = normalised(np.stack([1 - give_up, give_up, give_up * _SLIP], axis=-1))
+    table = normalised(move).astype(np.float32)
+    return UserModel(
+        give_up=ways[None].repeat(len(s.PROMPTS) * len(s.NEEDS), axis=0),
+        trust=np.zeros(MOVE_SHAPE[:-1], np.float32),
+        learned=table,
+        habits=np.ones((HABIT_ROWS, len(NUMBER)), np.float32),
+        move=table,
+        size=normalised(size),
+    )
+
+
+@cache
+def rules() -> Array:
+    """For each context, the number of the rule whose odds the agenda user goes by."""
+    numbers, known = np.empty(MOVE_SHAPE[:-1], int), dict[tuple[int, int], int]()
+    for prompt, need in np.ndindex(MOVE_SHAPE[:2]):
+        answers = need < s.DONE and prompt in _ANSWERING
+        rule = (prompt, -1) if answers else (-1 - (prompt == s.REFUSES_RIGHT), need)
+        numbers[prompt, need] = known.setdefault(rule, len(known))
+    return numbers

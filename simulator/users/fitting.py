@@ -1,119 +1,194 @@
-"""Fitting the classifier user: which move a real user made, in which context."""
+"""Fitting the user models. They differ in which contexts share their observations."""
 
-from collections.abc import Container, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from math import prod
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from simulator.tables import fit_table
-from simulator.users import moves
+from simulator.tables import PRIOR_WEIGHT, context_features, count, fit_table, normalised
+from simulator.users import agenda, moves
 from simulator.users.agenda import agenda_user
-from simulator.users.moves import MOVES, UserModel
-from simulator.users.state import MOST, User, context, unverified
-from woz_core.compiled import entry
-from woz_core.compiled.bits import has
+from simulator.users.model import CONTEXTS, CUE, HABIT_ROWS, HABITS, MOVE_SHAPE, UserModel
+from simulator.users.observations import Observed
+from simulator.users.reading import MOVE_TYPES
+from simulator.users.state import MOVE_COUNT
+from woz_core.compiled import Array
 from woz_core.state import coded
-from woz_core.state.codec import Row
-from woz_core.state.coded import NONE
-from woz_core.state.index import Index
 
-_MOVE_OF = {(frozenset(lead), body): number for number, (lead, body) in enumerate(MOVES.values())}
-_SLOTTED = (coded.INFORM, coded.REQUEST, coded.CONFIRM)
-
-
-class Situation(NamedTuple):
-    """What a user model may know before a turn."""
-
-    move: tuple[int, ...]
-    informs: tuple[int, ...]
-    requests: tuple[int, ...]
-    patience: tuple[int, ...]
-    may_give_up: bool
-    asked: int
-    unverified: int
+KEY_AXES = 2  # what the system did and what the user needs make a situation
+# These three were chosen by cross-validation within DSTC2's training calls.
+FREEDOM = 0.15  # scikit-learn's C
+RAREST = 1.0  # observations that every move is credited with, so that none is impossible
+MOST_RARE = 5e-4  # but its probability from that stays below this
 
 
-class Reading(NamedTuple):
-    """A real turn as the nearest move, with its acts in the order that `moves.speak` gives."""
+class Moves(NamedTuple):
+    """One row for each turn."""
 
-    move: int
-    rows: list[Row]
-    size: int
-    exact: bool  # the move accounts for every act
+    contexts: Array  # flat indices
+    habits: Array
+    made: Array
+
+    @classmethod
+    def of(cls, turns: Sequence[Observed]) -> "Moves":
+        contexts = np.ravel_multi_index(np.array([t.situation.move for t in turns]).T, CONTEXTS)
+        made = [turn.reading.move for turn in turns if turn.reading]
+        return cls(contexts, np.array([turn.situation.habits for turn in turns]), np.array(made))
+
+    def counts(self) -> Array:
+        flat = count((prod(CONTEXTS), MOVE_COUNT), np.column_stack([self.contexts, self.made]))
+        return flat.reshape(MOVE_SHAPE)
 
 
-class Observed(NamedTuple):
-    situation: Situation
-    reading: Reading | None  # None for a turn that is no move, or that changed the goal
-    gave_up: bool
+def _pooled(counts: Array, groups: Array) -> Array:
+    """Each context gets the distribution of its whole group."""
+    totals = np.zeros((groups.max() + 1, MOVE_COUNT))
+    np.add.at(totals, groups.ravel(), counts.reshape(-1, MOVE_COUNT))
+    return normalised(totals[groups] + agenda_user().move)
 
 
-@entry
-def _situation(user: User) -> tuple[object, ...]:
-    return (
-        context(user),
-        moves.size_context(user, moves.INFORMS),
-        moves.size_context(user, moves.REQUESTS),
-        moves.patience_context(user),
-        moves.may_give_up(user),
-        user.asked,
-        unverified(user),
+def _agenda(seen: Moves) -> Array:
+    """The agenda user's own rules, with the corpus's odds for the moves that each allows."""
+    return normalised(_pooled(seen.counts(), agenda.rules()) * (agenda_user().move > 0))
+
+
+def _cluster(seen: Moves) -> Array:
+    """After Rieser and Lemon (2006): states with similar features share one distribution."""
+    from sklearn.cluster import KMeans
+
+    states, weights = np.unique(seen.contexts, return_counts=True)
+    model = KMeans(min(len(states), max(2, round(1.5 * len(seen.made) ** 0.5))), random_state=0)
+    model.fit(_state_features()[states], sample_weight=weights)
+    groups = model.predict(_state_features()).reshape(CONTEXTS)
+    return _keeping_to_the_goal(_pooled(seen.counts(), groups), agenda_user().habits, seen)
+
+
+@cache
+def _state_features() -> Array:
+    axes = np.indices(CONTEXTS).reshape(len(CONTEXTS), -1)
+    columns = [np.eye(size)[axis] for size, axis in zip(CONTEXTS, axes, strict=True)]
+    return np.hstack([column * (2 if n < KEY_AXES else 1) for n, column in enumerate(columns)])
+
+
+def features_of(seen: Moves, habits: Sequence[int], by_context: bool) -> Any:
+    from scipy.sparse import csr_array, hstack
+
+    rows = seen.habits[:, habits]
+    own = csr_array(
+        (np.ones(rows.size), rows.ravel(), np.arange(0, rows.size + 1, len(habits))),
+        (len(rows), HABIT_ROWS),
     )
+    return hstack([own, context_features(CONTEXTS, KEY_AXES)[seen.contexts] * by_context], "csr")
 
 
-def situation(user: User) -> Situation:
-    return Situation._make(_situation(user))
+def regression(features: Any, made: Array, freedom: float) -> tuple[Any, Array]:
+    """The classifier, and the columns that it was given: those that are ever set."""
+    from sklearn.linear_model import LogisticRegression
+
+    used = np.unique(features.nonzero()[1])
+    return LogisticRegression(C=freedom, tol=3e-4, max_iter=500).fit(features[:, used], made), used
 
 
-def read_move(rows: Sequence[Row], before: Situation, index: Index) -> Reading | None:
-    body, slotted = _body(rows, before, index)
-    bare = {coded.NEGATE if kind == coded.DENY else kind for kind, _, _ in rows} - {*_SLOTTED}
-    for lead in (bare, *({kind} for kind in sorted(bare, key=lambda k: k != coded.BYE)), set()):
-        plain = moves.INFORMS if lead and body == moves.ASIDE else body
-        move = _MOVE_OF.get((frozenset(lead), plain))
-        if move is not None and (lead or slotted or not rows):
-            leads = [(int(kind), NONE, NONE) for kind in moves.LEADS[move] if kind != NONE]
-            ordered = leads + slotted[:MOST]
-            return Reading(move, ordered, len(slotted[:MOST]), set(ordered) == set(rows))
-    return None
+def regress(
+    seen: Moves, habits: Sequence[int], by_context: bool, freedom: float
+) -> tuple[Array, Array]:
+    """A classifier's probabilities as factors: those of each context, and those of each habit."""
+    features = features_of(seen, habits, by_context)
+    weights, base = np.zeros((features.shape[1], MOVE_COUNT)), np.full(MOVE_COUNT, -np.inf)
+    base[seen.made] = 0
+    if len(set(seen.made)) > 1:
+        model, used = regression(features, seen.made, freedom)
+        classes = model.classes_[-len(model.coef_) :]  # of two, only the second has weights
+        weights[np.ix_(used, classes)], base[classes] = model.coef_.T, model.intercept_
+    logits = context_features(CONTEXTS, KEY_AXES) @ weights[HABIT_ROWS:] + base
+    return normalised(np.exp(logits)).reshape(MOVE_SHAPE), np.exp(weights[:HABIT_ROWS])
 
 
-def _body(rows: Sequence[Row], before: Situation, index: Index) -> tuple[int, list[Row]]:
-    informs = [r for r in rows if r[0] == coded.INFORM and 0 <= r[1] < index.constraints]
-    if informs:
-        informs.sort(key=lambda row: row[1] != before.asked)
-        return moves.INFORMS if before.asked in (NONE, informs[0][1]) else moves.ASIDE, informs
-    asks = [r for r in rows if r[0] in (coded.REQUEST, coded.CONFIRM) and r[1] != NONE]
-    for row in asks:
-        if row[0] == coded.CONFIRM or has(before.unverified, row[1]):
-            return moves.QUERY if row[0] == coded.CONFIRM else moves.CHECK, [row]
-    return moves.REQUESTS if asks else moves.BARE, asks
+def _keeping_to_the_goal(table: Array, habits: Array, seen: Moves) -> Array:
+    """Moves that the agenda user has no reason for are made as often, in all, as in the corpus."""
+    odd = agenda_user().move == 0
+    odd_here = odd.reshape(-1, MOVE_COUNT)[seen.contexts]
+    odds = table.reshape(-1, MOVE_COUNT)[seen.contexts] * habits[seen.habits].prod(axis=1)
+    strays, rate = odd_here[np.arange(len(odds)), seen.made].sum(), 1.0
+    for _ in range(5):
+        expected = (normalised(np.where(odd_here, odds * rate, odds)) * odd_here).sum()
+        rate *= (strays + 0.01) / (expected + 0.01)
+    return normalised(np.where(odd, table * rate, table))
 
 
-def fit_user(turns: Sequence[Observed], labelled: Container[str]) -> tuple[UserModel, float]:
-    """The model, and the share of its moves that came from data.
+_TABLED: dict[str, Callable[[Moves], Array]] = {"agenda": _agenda, "cluster": _cluster}
+_REGRESSED = {
+    "bigram": partial(regress, habits=[CUE], by_context=False, freedom=3.0),
+    "classifier": partial(regress, habits=[*range(len(HABITS))], by_context=True, freedom=FREEDOM),
+}
+KINDS = ("agenda", "bigram", "cluster", "classifier")
 
-    `labelled` holds the act types that the corpus has. Moves that need another keep the agenda
-    user's odds, since the corpus may just have no label for them.
-    """
+
+def fit_users(turns: Sequence[Observed], kinds: Sequence[str] = KINDS) -> dict[str, UserModel]:
     prior = agenda_user()
-    made = [(t.situation, t.reading) for t in turns if t.reading and not t.gave_up]
+    read = [turn for turn in turns if turn.reading]
+    if not (stayed := [turn for turn in read if not turn.gave_up]):
+        return dict.fromkeys(kinds, prior)
+    labelled = int(np.bitwise_or.reduce([turn.types for turn in turns]))
+    # A corpus may just have no label for an act, so moves that need one keep the prior's odds.
+    unseen = np.array([bool(types & ~labelled) for types in MOVE_TYPES])
+    unseen[moves.NUMBER["null"]] = all(turn.types for turn in turns)
+    leaves = bool(labelled >> coded.BYE & 1)
+    shared = prior._replace(
+        size=_fit_sizes(read), give_up=_fit_patience(read) if leaves else prior.give_up
+    )
+    models = {}
+    for kind in kinds:
+        # A regression learns giving up as a move like any other.
+        seen = Moves.of(stayed if kind in _TABLED else read)
+        trust = _trust(seen.counts())
+        weight = trust * np.maximum(0, 1 - (prior.move * unseen).sum(axis=-1, keepdims=True))
+        table = prior.move * np.where(unseen, 1, 1 - trust) + min(RAREST / len(read), MOST_RARE)
+        if kind in _TABLED:
+            table = table + weight * normalised(_TABLED[kind](seen) * ~unseen + 1e-12)
+            models[kind] = shared._replace(move=normalised(table).astype(np.float32))
+            continue
+        learned, habits = _REGRESSED[kind](seen)
+        risks = shared.give_up[..., 1:] * (1 - leaves * trust.reshape(-1, 1, 1))
+        models[kind] = shared._replace(
+            give_up=np.concatenate([1 - risks.sum(axis=-1, keepdims=True), risks], axis=-1),
+            trust=(weight / (weight + table.sum(axis=-1, keepdims=True)))[..., 0].astype(
+                np.float32
+            ),
+            learned=_keeping_to_the_goal(learned, habits, seen).astype(np.float32),
+            habits=habits.astype(np.float32),
+            move=normalised(table).astype(np.float32),
+        )
+    return models
+
+
+def share_from_data(turns: Sequence[Observed]) -> float:
+    """Of the moves made, the share whose probability owes nothing to the agenda user."""
+    if not (read := [turn for turn in turns if turn.reading]):
+        return 0.0
+    counts = Moves.of(read).counts()
+    return float((_trust(counts) * counts).sum() / len(read))
+
+
+def _trust(counts: Array) -> Array:
+    seen = counts.sum(axis=tuple(range(KEY_AXES, counts.ndim)), keepdims=True)
+    trust: Array = seen / (seen + PRIOR_WEIGHT)
+    return trust
+
+
+def _fit_patience(turns: Sequence[Observed]) -> Array:
+    prior = agenda_user().give_up
+    risks = [(0, t.situation.patience[1], t.gave_up) for t in turns if t.situation.may_give_up]
+    return fit_table(prior[:1], risks, KEY_AXES).table.repeat(len(prior), axis=0)
+
+
+def _fit_sizes(turns: Sequence[Observed]) -> Array:
     sizes = [
         (*(before.requests if body == moves.REQUESTS else before.informs), reading.size - 1)
-        for before, reading in made
-        if (body := moves.BODIES[reading.move]) in (moves.INFORMS, moves.ASIDE, moves.REQUESTS)
+        for before, reading in ((turn.situation, turn.reading) for turn in turns)
+        if reading
+        and (body := moves.BODIES[reading.move]) in (moves.INFORMS, moves.ASIDE, moves.REQUESTS)
     ]
-    risks = [(*t.situation.patience, t.gave_up) for t in turns if t.situation.may_give_up]
-    move = fit_table(prior.move, [(*before.move, r.move) for before, r in made], key_axes=2)
-    size = fit_table(prior.size, sizes, key_axes=2)
-    give_up = fit_table(prior.give_up, risks, key_axes=2)
-    unseen = np.array([not all(kind in labelled for kind in _types(name)) for name in MOVES])
-    kept, rest = prior.move * unseen, move.table * ~unseen
-    left = np.maximum(0, 1 - kept.sum(axis=-1, keepdims=True))
-    table = kept + left * rest / np.maximum(rest.sum(axis=-1, keepdims=True), 1e-300)
-    patience = give_up.table if "bye" in labelled else prior.give_up
-    return UserModel(table if unseen.any() else move.table, size.table, patience), move.from_data
-
-
-def _types(move: str) -> list[str]:
-    return {"aside": "inform", "check": "request"}.get(move, move).split("+")
+    return fit_table(agenda_user().size, sizes, KEY_AXES).table

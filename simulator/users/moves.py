@@ -1,16 +1,13 @@
-"""A user's turn: a move drawn from the model's tables, filled in from the agenda.
+"""A user's turn: a move, filled in from the agenda.
 
 A move fixes the turn's act types. Its slots come off the agenda in order: the one that the system
 asked about, those it got wrong, those not yet said, and those that an offer left open.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from simulator.chance import Stream, draw, member, uniform
-from simulator.users import state
-from simulator.users.state import MOST, NEEDS, PROMPTS, User, context, pending, unverified
+from simulator.users.state import MOST, MOVE_COUNT, User, pending, unverified
 from woz_core.compiled import Array, kernel
 from woz_core.compiled.bits import size
 from woz_core.state import coded
@@ -18,8 +15,19 @@ from woz_core.state.coded import NONE, CodedTurn, add_act
 from woz_core.state.index import Index
 
 # What follows a move's leading acts. An aside informs without answering the question, and a check
-# or a query asks about a constraint that the offer left open.
-BARE, INFORMS, ASIDE, REQUESTS, CHECK, QUERY = range(6)
+# or a query asks about a constraint that the offer left open. Both is informs and one request.
+BARE, INFORMS, ASIDE, REQUESTS, CHECK, QUERY, BOTH, DENIES = range(8)
+_INFORM, _REQUEST = (coded.INFORM,), (coded.REQUEST,)
+BODY_TYPES = (
+    (),
+    _INFORM,
+    _INFORM,
+    _REQUEST,
+    _REQUEST,
+    (coded.CONFIRM,),
+    _INFORM + _REQUEST,
+    (coded.DENY,),
+)
 
 MOVES = {
     "null": ((), BARE),
@@ -40,21 +48,27 @@ MOVES = {
     "request": ((), REQUESTS),
     "check": ((), CHECK),
     "confirm": ((), QUERY),
+    # The agenda user makes none of these. New ones go last, as model files rely on the order.
+    "inform+request": ((), BOTH),
+    "affirm+request": ((coded.AFFIRM,), REQUESTS),
+    "thankyou+request": ((coded.THANKYOU,), REQUESTS),
+    "ack+inform": ((coded.ACK,), INFORMS),
+    "negate+bye": ((coded.NEGATE, coded.BYE), BARE),
+    "repeat": ((coded.REPEAT,), BARE),
+    "restart": ((coded.RESTART,), BARE),
+    "reqmore": ((coded.REQMORE,), BARE),
+    "deny": ((), DENIES),
+    "reqalts+deny": ((coded.REQALTS,), DENIES),
+    "ack+request": ((coded.ACK,), REQUESTS),
+    "reqalts+request": ((coded.REQALTS,), REQUESTS),
+    "negate+reqalts": ((coded.NEGATE, coded.REQALTS), BARE),
+    "thankyou+inform": ((coded.THANKYOU,), INFORMS),
 }
 NUMBER = {name: number for number, name in enumerate(MOVES)}
 LEADS = np.array([[*lead, NONE, NONE][:2] for lead, _ in MOVES.values()])
 BODIES = np.array([body for _, body in MOVES.values()])
-GIVING_UP = NUMBER["bye"]
-PATIENCE = 10  # setbacks are counted up to here
-
-MOVE_SHAPE = (len(PROMPTS), len(NEEDS), MOST, MOST, state.OTHER + 1, 2, len(MOVES))
-SIZE_SHAPE = (2, MOST + 1, len(PROMPTS), MOST)
-
-
-class UserModel(NamedTuple):
-    move: Array  # [*context, move]
-    size: Array  # [informs or requests, slots on the agenda, prompt, slots in the turn - 1]
-    give_up: Array  # [1, setbacks - 1, no or yes]: asked after each setback
+LEAVES = np.array([coded.BYE in lead for lead, _ in MOVES.values()])
+assert len(MOVES) == MOVE_COUNT
 
 
 @kernel
@@ -64,28 +78,8 @@ def size_context(user: User, body: int) -> tuple[int, int, int]:
 
 
 @kernel
-def may_give_up(user: User) -> bool:
-    return user.setback and state.need(user) < state.DONE
-
-
-@kernel
-def patience_context(user: User) -> tuple[int, int]:
-    return 0, min(user.setbacks, PATIENCE) - 1
-
-
-@kernel
-def gives_up(user: User, model: UserModel, stream: Stream) -> bool:
-    return may_give_up(user) and draw(stream, model.give_up[patience_context(user)]) == 1
-
-
-@kernel
-def choose_move(user: User, model: UserModel, stream: Stream) -> int:
-    return draw(stream, model.move[context(user)])
-
-
-@kernel
 def speak(
-    user: User, model: UserModel, index: Index, move: int, stream: Stream, said: CodedTurn
+    user: User, sizes: Array, index: Index, move: int, stream: Stream, said: CodedTurn
 ) -> None:
     said.length = 0
     for lead in range(2):
@@ -96,9 +90,11 @@ def speak(
         slot = member(unverified(user) or 1, uniform(stream))
         kind = coded.REQUEST if body == CHECK else coded.CONFIRM
         add_act(said, kind, slot, NONE if body == CHECK else user.wants[slot])
+    elif body == DENIES:
+        _deny(user, index, stream, said)
     elif body != BARE:
-        count, used = 1 + draw(stream, model.size[size_context(user, body)]), 0
-        for _ in range(count):
+        count, used = 1 + draw(stream, sizes[size_context(user, body)]), 0
+        for _ in range(min(count, MOST - (body == BOTH))):
             if body == REQUESTS:
                 choices = _next_request(user, index, used)
             else:
@@ -108,6 +104,21 @@ def speak(
                 kind = coded.REQUEST if body == REQUESTS else coded.INFORM
                 add_act(said, kind, slot, NONE if body == REQUESTS else user.wants[slot])
                 used |= 1 << slot
+        if body == BOTH:
+            choices = _next_request(user, index, 0)
+            add_act(said, coded.REQUEST, member(choices & ~used or choices, uniform(stream)), NONE)
+
+
+@kernel
+def _deny(user: User, index: Index, stream: Stream, said: CodedTurn) -> None:
+    """What is wrong with the offer, or the offer itself; or else some unwanted value."""
+    slot = member(user.violated or 1 << index.constraints, uniform(stream))
+    value = NONE if user.offer == NONE else index.cells[user.offer, slot]
+    if value == NONE:
+        slot = member(user.mistaken or user.cared or 1, uniform(stream))
+        first, last = index.first_value[slot], index.first_value[slot + 1] - 1
+        value = last if user.wants[slot] == first else first
+    add_act(said, coded.DENY, slot, value)
 
 
 @kernel

@@ -8,7 +8,7 @@ from simulator.chance import Stream
 from simulator.goals import as_goal
 from simulator.users import moves, state
 from simulator.users.agenda import agenda_user
-from simulator.users.moves import UserModel
+from simulator.users.model import UserModel, choose_move
 from simulator.users.state import User
 from woz_core.acts import Act
 from woz_core.compiled import entry
@@ -26,7 +26,8 @@ def _respond(
     if first:
         state.begin(user, index)
     state.listen(user, index, turn)
-    moves.speak(user, model, index, moves.choose_move(user, model, stream), stream, turn)
+    user.setback = False  # a rehearsal should not end because the wizard is learning
+    moves.speak(user, model.size, index, choose_move(user, model, stream), stream, turn)
     state.remember(user, index, turn)
 
 

@@ -6,7 +6,10 @@ A user knows of an entity only what the system has said about it.
 
 from typing import Annotated
 
+import numpy as np
+
 from simulator.goals import Goal
+from woz_core.acts import SYSTEM_ACTS
 from woz_core.compiled import Array, Int, Mask, Record, kernel, shaped
 from woz_core.compiled.bits import has, size
 from woz_core.state import coded
@@ -43,6 +46,11 @@ STATE, WAIT, CORRECT, VERIFY, ANOTHER, ASK, DONE, REFUSED, LEAVE = range(len(NEE
 # The user's own last move.
 NOTHING, INFORMED, REQUESTED, WANTED_ANOTHER, OTHER = range(5)
 MOST = 3  # counts in a context stop here, and so do the slots in one turn
+MOVE_COUNT = 32
+CUES = 1 << len(SYSTEM_ACTS.takes)
+_CUES = np.array(
+    [1 << [*SYSTEM_ACTS.takes].index(t) if t in SYSTEM_ACTS.takes else 0 for t in coded.TYPES]
+)
 
 
 class User(Record):
@@ -70,24 +78,39 @@ class User(Record):
     requests: Mask
     goodbyes: Int
     turns: Int
+    # What a fitted user's habits go by.
+    cue: Mask  # the system's last act types
+    own_types: Mask  # the user's
+    earlier_types: Mask  # those of the turn before
+    ever_requested: Mask
+    silences: Int
+    refusals: Int
+    has_fallback: bool
+    moved: bool  # pursues something other than the first choice
+    confirmations: Int
+    odds: Annotated[Array, shaped(np.float32, MOVE_COUNT)]  # scratch space
 
 
 @kernel
 def begin(user: User, index: Index) -> None:
     """Start a dialogue, once `user.goal` is set."""
     user.said = user.confirmed = user.told = user.violated = user.requests = user.cared = 0
-    user.setbacks = user.goodbyes = user.turns = 0
+    user.setbacks = user.goodbyes = user.turns = user.silences = user.confirmations = 0
+    user.own_types = user.earlier_types = user.ever_requested = user.refusals = 0
+    user.has_fallback = False
     user.offer, user.last = NONE, NOTHING
     user.trusting = user.refused = False
     user.seeks_another = user.goal.alternative
     for slot in range(index.constraints + 1):
         _pursue(user, slot, user.goal.first[slot])
+        user.has_fallback |= user.goal.first[slot] != user.goal.final[slot]
+    user.moved = False
 
 
 @kernel
 def _pursue(user: User, slot: int, value: int) -> None:
     bit = 1 << slot
-    user.wants[slot] = value
+    user.wants[slot], user.moved = value, True
     user.cared = user.cared & ~bit | bit * (value >= 0)
     user.said &= ~bit
     user.confirmed &= ~bit
@@ -118,6 +141,7 @@ def listen(user: User, index: Index, system: CodedTurn) -> None:
         or (user.last == INFORMED and prompt == REQMORE)
     )
     user.setbacks += user.setback
+    user.confirmations += prompt in (CONFIRMS_RIGHT, CONFIRMS_WRONG, SELECTS)
 
 
 @kernel
@@ -154,7 +178,7 @@ def _take_refusal(user: User, index: Index, system: CodedTurn) -> None:
     user.mistaken &= ~(1 << index.constraints)
     if not refuses:
         return
-    user.prompt = REFUSES_WRONG
+    user.prompt, user.refusals = REFUSES_WRONG, user.refusals + 1
     if excepts and not wrong:
         user.prompt, user.seeks_another = NO_MORE, False
     elif not wrong and search(index, user.named, user.goal.found) == 0:
@@ -167,8 +191,10 @@ def _take_refusal(user: User, index: Index, system: CodedTurn) -> None:
 
 @kernel
 def _take_questions(user: User, index: Index, system: CodedTurn) -> None:
+    user.cue = 0
     for n in range(system.length):
         kind, slot, value = system.acts[n].type, system.acts[n].slot, system.acts[n].value
+        user.cue |= _CUES[kind]
         if kind in (coded.REQMORE, coded.REPEAT, coded.CONFIRM_DOMAIN) and user.prompt == OPEN:
             user.prompt = REQMORE if kind == coded.REQMORE else PARDON
             user.prompt = CONFIRMS_RIGHT if kind == coded.CONFIRM_DOMAIN else user.prompt
@@ -190,9 +216,12 @@ def remember(user: User, index: Index, said: CodedTurn) -> None:
     """Take in the user's own turn. A real user who names another value now pursues that."""
     was = need(user)
     user.last, user.requests = OTHER if said.length else NOTHING, 0
+    user.earlier_types, user.own_types = user.own_types, 0
+    user.silences += said.length == 0
     informs = leaves = False
     for n in range(said.length):
         kind, slot, value = said.acts[n].type, said.acts[n].slot, said.acts[n].value
+        user.own_types |= 1 << kind
         if kind == coded.INFORM and 0 <= slot < index.constraints:
             if value != user.wants[slot]:
                 _pursue(user, slot, value)
@@ -206,6 +235,7 @@ def remember(user: User, index: Index, said: CodedTurn) -> None:
             user.said |= 1 << user.asked
             user.confirmed |= 1 << user.asked
         leaves |= kind == coded.BYE or (kind == coded.NEGATE and user.prompt == REQMORE)
+    user.ever_requested |= user.requests
     user.last = INFORMED if informs else user.last
     user.seeks_another |= user.last == WANTED_ANOTHER and VERIFY <= was <= DONE
     user.trusting |= was == VERIFY and user.requests != 0 and user.requests & unverified(user) == 0

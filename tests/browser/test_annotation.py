@@ -33,6 +33,7 @@ def corpus(server, folder):
 
 
 def begin(page, name, blind=False):
+    expect(page.locator("#name")).to_be_focused()
     page.locator("#name").fill(name)
     page.locator("#blind").set_checked(blind)
     page.locator("#name").press("Enter")

@@ -160,6 +160,7 @@ def test_a_chat_study_carries_any_text_both_ways_as_typed(pages, folder, tmp_pat
         say(subject, text)
         expect(lines(wizard).last).to_have_text(text)
         keys(wizard, "t")
+        expect(wizard.locator("#draft")).to_be_focused()
         wizard.keyboard.insert_text(text)
         keys(wizard, "Enter")
         expect(subject.locator("#lines .system").last).to_have_text(text)

@@ -5,9 +5,8 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from woz_core.acts import Act
+from woz_core.acts import meaning
 from woz_core.corpus.records import Dialogue, UserTurn
-from woz_core.words import fold
 
 
 class Agreement(NamedTuple):
@@ -17,11 +16,6 @@ class Agreement(NamedTuple):
     items: int
     same: float  # the share of items
     kappa: float | None  # Cohen's; None where both only ever gave one label
-
-
-def meaning(acts: Iterable[Act]) -> Hashable:
-    """What two labels share if they say the same."""
-    return frozenset((act.type, act.slot, act.value and fold(act.value)) for act in acts)
 
 
 def labels_by(user: UserTurn) -> dict[str, Hashable]:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from woz_core.acts import Act, Hypothesis
+from woz_core.acts import Act, Hypothesis, meaning
 
 Source = Literal["live", "pilot", "rehearsal", "imported", "simulated"]
 Answer = int | float | str
@@ -104,6 +104,14 @@ class UserTurn(Struct, gc=False):
             self.earlier = self.labels
         self.text, self.acts = label.text, label.acts
         self.origin, self.labeller = label.origin, label.labeller
+
+    @property
+    def misheard(self) -> bool | None:
+        """Whether the best hypothesis differs from what was said, where both are known."""
+        if self.acts is None or self.heard is None:
+            return None
+        best = max(self.heard, key=lambda hypothesis: hypothesis.score, default=Hypothesis(()))
+        return best.acts != self.acts and meaning(best.acts) != meaning(self.acts)
 
     @property
     def understood(self) -> tuple[Act, ...] | None:

@@ -10,6 +10,8 @@ from jellyfish import metaphone
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
+from woz_core.corpus.records import Dialogue
+
 # Scripts that put no spaces between words count each character as one.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]+")
@@ -77,3 +79,10 @@ class NoisyChannel:
 def _sound(word: str) -> str:
     """Metaphone knows only Latin letters and drops vowels, so the spelling counts as well."""
     return f"{metaphone(word)} {word}"
+
+
+def word_error_count(dialogues: Iterable[Dialogue]) -> tuple[int, int]:
+    """The errors and the words in all turns that went through a channel."""
+    turns = (turn for dialogue in dialogues for turn in dialogue.user_turns)
+    counts = [word_errors(turn.text, turn.recognised[0].text) for turn in turns if turn.recognised]
+    return sum(errors for errors, _ in counts), sum(words for _, words in counts)

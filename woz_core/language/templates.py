@@ -38,6 +38,7 @@ TEMPLATES = {
     "and": Template("and"),
     "or": Template("or"),
     "user.inform": Template("I want something {phrase}.", _OF_A_VALUE),
+    "user.deny": Template("Not one {phrase}.", _OF_A_VALUE),
     "user.confirm": Template("Is it one {phrase}?", _OF_A_VALUE),
     "user.request": Template("What is its {label}?", ("label",)),
     "task": Template("Find something {phrases}.", ("phrases",)),

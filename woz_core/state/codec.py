@@ -16,6 +16,7 @@ from woz_core.study.domain import Domain
 from woz_core.words import fold
 
 Row = tuple[int, int, int]  # an act's type, slot and value
+REMEMBERED = 100_000
 _TYPES = {name: number for number, name in enumerate(coded.TYPES)}
 
 
@@ -27,6 +28,7 @@ class Vocabulary:
         self.slots = {slot: number for number, slot in enumerate(domain.slots)}
         self.values = [(slot, value) for slot in domain.searchable for value in domain.values[slot]]
         self.numbers = {pair: number for number, pair in enumerate(self.values)}
+        self.rows: dict[Act, Row] = {}
         self.named: dict[int, list[int]] = {}
         cells = np.full((len(domain.entities), len(domain.searchable)), NONE, np.int64)
         pairs: list[tuple[int, int]] = []
@@ -82,7 +84,7 @@ class Codec:
             for number, hypothesis in enumerate(nbest)
             for row in self.user_rows(hypothesis.acts)
         ]
-        _write(turn, rows)
+        write_rows(turn, rows)
 
     def write_system(self, turn: CodedTurn, source: Turn, current: int) -> None:
         """A shared name means the row recorded, or else `current`, unless the acts differ."""
@@ -95,12 +97,12 @@ class Codec:
                 rows.append((_TYPES[act.type], self._vocabulary.slots[NAME], entity))
             elif act.type in _TYPES:
                 rows.append(self._row(Act(act.type, act.slot) if act.type == "inform" else act))
-        _write(turn, [(*row, 0, 1.0) for row in rows])
+        write_rows(turn, [(*row, 0, 1.0) for row in rows])
 
     def read_system(self, turn: CodedTurn) -> tuple[Act, ...]:
         acts: list[Act] = []
         entity: dict[str, str] = {}
-        for kind, slot, value, _, _ in _read(turn):
+        for kind, slot, value, _, _ in read_rows(turn):
             if kind in (coded.OFFER, coded.EXCEPTION):
                 entity = self._domain.entities[value]
             if kind in (coded.OFFER, coded.EXCEPTION, coded.INFORM):
@@ -113,7 +115,7 @@ class Codec:
     def read_heard(self, turn: CodedTurn) -> tuple[Hypothesis, ...]:
         """The n-best list. Empty hypotheses have no coded acts, so they come back as one."""
         nbest = []
-        for _, group in groupby(_read(turn), key=lambda row: row[3]):
+        for _, group in groupby(read_rows(turn), key=lambda row: row[3]):
             rows = list(group)
             nbest.append(Hypothesis(tuple(self._act(*row[:3]) for row in rows), rows[0][4]))
         if (silence := 1 - sum(hypothesis.score for hypothesis in nbest)) > 1e-4:
@@ -121,6 +123,15 @@ class Codec:
         return tuple(sorted(nbest, key=lambda hypothesis: -hypothesis.score))
 
     def _row(self, act: Act) -> Row:
+        """A corpus repeats a few acts, so those with no value from outside are remembered."""
+        known = self._vocabulary.rows
+        if (row := known.get(act)) is None:
+            row = self._code(act)
+            if row[2] < len(self._vocabulary.values) and len(known) < REMEMBERED:
+                known[act] = row
+        return row
+
+    def _code(self, act: Act) -> Row:
         slot = self._vocabulary.slots.get(act.slot or "", NONE)
         if slot == NONE or act.slot is None or act.value is None:
             return _TYPES[act.type], slot, ANY if act.value == DONTCARE else NONE
@@ -142,17 +153,17 @@ class Codec:
 
 
 def offered_row(turn: CodedTurn) -> int | None:
-    return next((value for kind, _, value, _, _ in _read(turn) if kind == coded.OFFER), None)
+    return next((value for kind, _, value, _, _ in read_rows(turn) if kind == coded.OFFER), None)
 
 
 def _acts(turn: CodedTurn) -> Array:
     return np.asarray(turn.acts)
 
 
-def _write(turn: CodedTurn, rows: list[tuple[int, int, int, int, float]]) -> None:
+def write_rows(turn: CodedTurn, rows: list[tuple[int, int, int, int, float]]) -> None:
     turn.length = length = min(len(rows), MAX_ACTS)
     _acts(turn)[:length] = rows[:length]
 
 
-def _read(turn: CodedTurn) -> list[tuple[int, int, int, int, float]]:
+def read_rows(turn: CodedTurn) -> list[tuple[int, int, int, int, float]]:
     return list(_acts(turn)[: turn.length].tolist())

@@ -5,7 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from woz_core.analysis.agreement import Agreement, agreement, labels_by, meaning
+from woz_core.acts import meaning
+from woz_core.analysis.agreement import Agreement, agreement, labels_by
 from woz_core.corpus.collection import load_corpus
 from woz_core.corpus.records import Dialogue, Label, UserTurn
 from woz_core.study.folder import Study, StudySource

@@ -158,7 +158,7 @@ textBox(
 text.addEventListener("input", () => corrections.set(here(), text.value));
 listen((key) => dialogue && Object.hasOwn(KEYS, key) && KEYS[key]());
 byId("start").addEventListener("keydown", (event) => event.stopPropagation());
-name.value = shelf.get("name") ?? "";
+name.value ||= shelf.get("name") ?? "";
 name.focus();
 onSubmit("begin", () => {
   shelf.set("name", name.value);

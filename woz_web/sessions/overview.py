@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from woz_core.corpus.records import Dialogue
-from woz_core.language.noise import word_errors
+from woz_core.language.noise import word_error_count
 from woz_core.study.schema import StudyFile
 from woz_web.sessions.places import tally
 from woz_web.sessions.session import LiveSession
@@ -41,7 +40,7 @@ def by_condition(file: StudyFile, sessions: Iterable[LiveSession]) -> list[Condi
     for name, condition in file.conditions.items():
         own = [dialogue for dialogue in dialogues if dialogue.condition == name]
         subjects = {dialogue.subject for dialogue in own if dialogue.exit == "completed"}
-        errors, words = _word_errors(own)
+        errors, words = word_error_count(own)
         achieved = errors / words if words else None
         rows.append(
             ConditionProgress(
@@ -49,9 +48,3 @@ def by_condition(file: StudyFile, sessions: Iterable[LiveSession]) -> list[Condi
             )
         )
     return rows
-
-
-def _word_errors(dialogues: Sequence[Dialogue]) -> tuple[int, int]:
-    turns = (turn for dialogue in dialogues for turn in dialogue.user_turns)
-    counts = [word_errors(turn.text, turn.recognised[0].text) for turn in turns if turn.recognised]
-    return sum(errors for errors, _ in counts), sum(words for _, words in counts)

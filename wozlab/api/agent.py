@@ -28,7 +28,7 @@ class Reply:
 class Agent:
     """Holds one dialogue at a time, through the very code that the policy was trained on.
 
-    `seed` matters only to the `random` policy.
+    `seed` matters only to the `random` and `wizard` policies, which draw their actions.
     """
 
     def __init__(self, folder: Folder, policy: str = "sarsa", seed: int | None = None) -> None:

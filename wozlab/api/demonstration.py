@@ -77,7 +77,7 @@ def _collect(study: Study, simulator: Simulator, seed: int) -> Iterator[Dialogue
     leniency = rng.normal(0, 0.075, SUBJECTS)
     wizard = _Wizard(simulator.world.entities, rng)
     # Another seed than the evaluation's, which should not meet the corpus's own users.
-    runs = transcribe(simulator, study.generator, wizard, seed + 1, SUBJECTS * tasks)
+    runs = transcribe(simulator, study, wizard, seed + 1, SUBJECTS * tasks)
     for number, (dialogue, success) in enumerate(runs):
         subject = number // tasks
         opinion = 0.6 + 0.5 * success - 0.035 * len(dialogue.user_turns) + leniency[subject]

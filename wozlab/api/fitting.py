@@ -1,35 +1,142 @@
-"""Fitting a study's simulator."""
+"""Fitting a study's simulator, and seeing how far to trust it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 from threadpoolctl import threadpool_limits
 
-from simulator.model import FitSummary, fit_model, save_model
-from woz_core.corpus.collection import load_corpus
-from woz_core.errors import WozlabError, require_seed, require_whole
+from learning import imitation, library
+from learning.assessment import Split, try_out
+from learning.demonstrations import NO_ACTION, demonstrations
+from simulator.assembly import USERS
+from simulator.assessment import report
+from simulator.assessment.users import ThinContext
+from simulator.fitting import fit_model, vocabularies
+from simulator.folds import by_subject
+from simulator.model import FitSummary
+from simulator.storage import load_model, save_model
+from woz_core.corpus.collection import Filter, counted, load_corpus, load_sessions
+from woz_core.corpus.records import Dialogue
+from woz_core.errors import WozlabError, require_choice, require_seed, require_whole
 from woz_core.limits import MAX_DIALOGUES
+from woz_core.state.codec import Vocabulary
+from woz_core.state.summary import layout
 from woz_core.study.folder import Folder, Study
+from wozlab.api import Names, listed
+
+SIMULATED = 1000  # dialogues, to hold against the real ones
+HELD_OUT = ("dev", "validation", "test")
+
+
+class Assessment(Struct, frozen=True):
+    split: str | None  # None where subjects were held out in turn
+    dialogues: int
+    simulated: bool  # whether those were themselves simulated
+    user: report.UserFigures
+    errors: report.ErrorFigures
+    reward: report.RewardFigures
+    wizard_agreement: float | None
+    realism: report.Realism
+    thin_contexts: list[ThinContext]
+    subjects: report.Sufficiency
 
 
 def fit(
-    folder: Folder, limit: int | None = None, seed: int = 0, include: Sequence[str] = ()
+    folder: Folder,
+    limit: int | None = None,
+    seed: int = 0,
+    include: Names = (),
+    *,
+    rating: str | None = None,
 ) -> FitSummary:
-    """Fit goal, user, error and reward models to the `train` split, or to `limit` of it."""
-    seed = require_seed(seed)
-    study = Study(folder)
+    """Fit the simulator and the `wizard` policy to the `train` split, or to `limit` of it."""
+    seed, study = require_seed(seed), Study(folder)
     study.require_entities()
-    corpus = load_corpus(study, "train", include)
+    limit = limit if limit is None else require_whole("limit", limit, 1, MAX_DIALOGUES)
+    corpus = _some(_training(study, load_corpus(study, "train", listed(include))), limit, seed)
+    shape = layout(len(study.domain.constraints))
+    with threadpool_limits(1):  # the matrices are small: more threads would only spin
+        model = fit_model(study, corpus, seed, rating)
+        summary = replace(model.summary, include=[*listed(include)])
+        shown = demonstrations(corpus, vocabularies(study, corpus))
+        if shown and (turns := int((shown.action != NO_ACTION).sum())):
+            agreement = imitation.held_out_agreement(shown, shape)
+            summary = replace(summary, wizard_turns=turns, wizard_agreement=agreement)
+            library.save_wizard(
+                study, imitation.imitate(shown, shape), {"turns": turns, "seed": seed}
+            )
+        else:
+            summary.missing.append(
+                "No system act follows a labelled turn, so `wizard` is not fitted."
+            )
+    save_model(study, model._replace(summary=summary))
+    return summary
+
+
+def _training(study: Study, corpus: list[Dialogue]) -> list[Dialogue]:
     if not corpus:
         raise WozlabError(
             f"{study.folder}: no training dialogues to fit. Collect some with `wozlab serve` or "
             "add some with `wozlab import`. `wozlab learn --user agenda` needs none."
         )
-    if limit is not None:
-        limit = require_whole("limit", limit, 1, MAX_DIALOGUES)
-        chosen = np.random.default_rng(seed).permutation(len(corpus))[:limit]
-        corpus = [corpus[number] for number in sorted(chosen)]
-    with threadpool_limits(1):  # the matrices are small: more threads would only spin
-        model = fit_model(study, corpus, seed)
-    save_model(study, model)
-    return model.summary
+    return corpus
+
+
+def _some(corpus: Sequence[Dialogue], limit: int | None, seed: int) -> list[Dialogue]:
+    chosen = np.random.default_rng(seed).permutation(len(corpus))[:limit]
+    return [corpus[number] for number in sorted(chosen)]
+
+
+def assess(
+    folder: Folder, split: str | None = None, *, user: str | None = None, seed: int = 0
+) -> Assessment:
+    """Hold the fitted simulator against a split: by default dev, validation or test.
+
+    A study with none of those is fitted again for each quarter of its subjects, without them.
+    """
+    seed, study = require_seed(seed), Study(folder)
+    require_choice("user model", user or "fitted", USERS)
+    study.require_entities()
+    if not study.model.exists():
+        raise WozlabError(f"{study.model}: no fitted simulator yet. Run `wozlab fit {folder}`.")
+    model, sessions = load_model(study.model, Vocabulary(study.domain)), load_sessions(study)
+    fitted = model.summary
+    splits = {dialogue.split for dialogue in counted(sessions, Filter(fitted.include))}
+    split = split or next((name for name in HELD_OUT if name in splits), None)
+    train = _training(study, counted(sessions, Filter(fitted.include, ["train"])))
+    train = _some(train, fitted.dialogues if split else None, fitted.seed)
+    with threadpool_limits(1):
+        if split:
+            parts = [Split(model, train, counted(sessions, Filter(fitted.include, [split])))]
+        else:
+            parts = [*_by_subject(study, train, fitted)]
+        trials = [
+            try_out(study, p, user, SIMULATED // len(parts), seed + n) for n, p in enumerate(parts)
+        ]
+        realism = report.realism(trials, seed)
+    real = [dialogue for part in parts for dialogue in part.held_out]
+    agrees = np.concatenate([trial.agrees for trial in trials])
+    kind = fitted.user if user in (None, "fitted") else str(user)
+    return Assessment(
+        *(split, len(real), any(dialogue.simulated for dialogue in real)),
+        user=report.user_figures(trials, kind, [*parts[0].model.users, "unfitted"]),
+        errors=report.error_figures(trials),
+        reward=report.reward_figures(trials),
+        wizard_agreement=float(agrees.mean()) if len(agrees) else None,
+        realism=realism,
+        thin_contexts=report.thinnest(trials),
+        subjects=report.sufficiency(trials),
+    )
+
+
+def _by_subject(study: Study, corpus: Sequence[Dialogue], fitted: FitSummary) -> Iterator[Split]:
+    if len({dialogue.subject for dialogue in corpus}) < 2:
+        raise WozlabError(f"{study.folder}: one subject cannot be held out. Collect another.")
+    for kept, held_out in by_subject([dialogue.subject for dialogue in corpus], 1000):
+        known, rating = [corpus[n] for n in kept], fitted.reward.question if fitted.reward else None
+        rated = any(rating in dialogue.ratings for dialogue in known)
+        model = fit_model(study, known, fitted.seed, rating if rated else None)
+        model = model._replace(summary=replace(model.summary, user=fitted.user))
+        yield Split(model, known, [corpus[n] for n in held_out])

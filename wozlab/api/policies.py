@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -11,11 +12,12 @@ from learning import evaluation, library
 from learning.evaluation import Estimate, Score
 from learning.policy import Policy
 from learning.training import Settings, train
-from learning.transcripts import transcribe
+from learning.transcripts import as_text, transcribe
 from simulator.assembly import Setup, Simulator, assemble
 from woz_core.compiled import Array
 from woz_core.corpus.records import Dialogue
-from woz_core.errors import require_choice, require_number, require_seed, require_whole
+from woz_core.errors import WozlabError, require_choice, require_number, require_seed, require_whole
+from woz_core.files import replacing
 from woz_core.limits import MAX_DIALOGUES
 from woz_core.state import focus
 from woz_core.state import summary as slots_summary
@@ -157,13 +159,25 @@ def simulate(
     user: str | None = None,
     error_rate: float | None = None,
     seed: int = 0,
+    out: Folder | None = None,
 ) -> list[tuple[Dialogue, bool]]:
-    """The first dialogues that `evaluate` runs with this seed, each with its success."""
+    """The first dialogues that `evaluate` runs with this seed, each with its success.
+
+    With `out`, they are also written there as text.
+    """
     dialogues, seed = require_whole("dialogues", dialogues, 1, 100_000), require_seed(seed)
     study = Study(folder)
     simulator = assemble(study, user, error_rate, "standard")
     chosen = _load(study, simulator, policy, seed)
-    return list(transcribe(simulator, study.generator, chosen, seed, dialogues))
+    if out is not None and (Path(out).is_dir() or study.owns(Path(out))):
+        raise WozlabError(
+            f"{out}: a folder, or one of the study's own files. Choose another --out."
+        )
+    results = list(transcribe(simulator, study, chosen, seed, dialogues))
+    if out is not None:
+        with replacing(Path(out)) as file:
+            file.write(as_text(results).encode())
+    return results
 
 
 def _load(study: Study, simulator: Simulator, name: str, seed: int) -> Policy:

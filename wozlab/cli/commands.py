@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 import wozlab
-from wozlab.cli import show, statistics
+from wozlab.cli import models, show, statistics
 from wozlab.cli.options import (
     Condition,
     Dir,
@@ -205,14 +205,34 @@ def stats(
 def fit(
     folder: Dir,
     limit: Annotated[int | None, Option(help="Fit to this many random dialogues.")] = None,
+    rating: Annotated[
+        str | None, Option(help="The answer or scale to fit the reward to. Default: the first.")
+    ] = None,
     include: Include = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
-    """Fit goal, user, error and reward models to the corpus."""
+    """Fit goal, user, error and reward models, and the wizard policy."""
     with working("Fitting", compiles=True):
-        result = wozlab.fit(folder, limit, seed, include or ())
-    show.fitted(result).print(as_json)
+        result = wozlab.fit(folder, limit, seed, include or (), rating=rating)
+    models.fitted(result).print(as_json)
+
+
+@app.command(epilog="Example: wozlab assess my-study --split dev")
+def assess(
+    folder: Dir,
+    split: Annotated[
+        str | None,
+        Option(help="Default: dev, validation or test, or else subjects held out in turn."),
+    ] = None,
+    user: User = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Hold the fitted simulator against held-out dialogues."""
+    with working("Assessing", compiles=True):
+        result = wozlab.assess(folder, split, user=user, seed=seed)
+    models.assessed(result).print(as_json)
 
 
 @app.command(epilog="Example: wozlab learn my-study --user agenda --error-rate 0.2")
@@ -286,6 +306,7 @@ def simulate(
     folder: Dir,
     name: Annotated[str, Argument(metavar="NAME", help="The policy.")] = "handcrafted",
     dialogues: Annotated[int, Option(help="How many to print.")] = 5,
+    out: Annotated[Path | None, Option(help="Write them to this text file instead.")] = None,
     user: User = None,
     error_rate: ErrorRate = None,
     seed: Seed = 0,
@@ -294,6 +315,6 @@ def simulate(
     """Print a policy's dialogues with simulated users."""
     with working("Simulating", compiles=True):
         result = wozlab.simulate(
-            folder, name, dialogues=dialogues, user=user, error_rate=error_rate, seed=seed
+            folder, name, dialogues=dialogues, user=user, error_rate=error_rate, seed=seed, out=out
         )
-    show.simulated(result).print(as_json)
+    show.simulated(result, out).print(as_json)

@@ -15,7 +15,8 @@ Split = Annotated[list[str] | None, Option(help="Only this split. Repeatable.")]
 Condition = Annotated[list[str] | None, Option(help="Only this condition. Repeatable.")]
 Port = Annotated[int | None, Option(help="Default: the first free one from 8000.")]
 User = Annotated[
-    str | None, Option(help="fitted, classifier or agenda. Default: fitted, given a corpus.")
+    str | None,
+    Option(help="fitted (by default), agenda, bigram, cluster, classifier or unfitted."),
 ]
 ErrorRate = Annotated[
     float | None,

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
-from typer import echo
+
+from wozlab.cli.models import fitted
+from wozlab.cli.output import Output, count, count_dialogues
 
 if TYPE_CHECKING:
     from simulator.assembly import Setup
-    from simulator.model import FitSummary
     from woz_core.corpus.records import Dialogue
     from woz_core.corpus.withdrawal import Withdrawn
     from woz_core.exporting.writing import Exported
@@ -24,26 +24,6 @@ if TYPE_CHECKING:
     from wozlab.api.studies import Checked
 
 SHOWN_VALUES = 8
-
-
-@dataclass(frozen=True)
-class Output:
-    lines: list[str]
-    data: dict[str, object]
-
-    def __add__(self, other: Output) -> Output:
-        return Output([*self.lines, "", *other.lines], self.data | other.data)
-
-    def print(self, as_json: bool) -> None:
-        echo(msgspec.json.encode(self.data) if as_json else "\n".join(self.lines))
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def count_dialogues(number: int, simulated: bool) -> str:
-    return count(number, "simulated dialogue" if simulated else "dialogue")
 
 
 def started(study: Checked, folder: Path) -> Output:
@@ -127,28 +107,6 @@ def exported(result: Exported, out: Path, payments: bool, verbatim: bool) -> Out
     return Output(lines, asdict(result))
 
 
-def fitted(fit: FitSummary) -> Output:
-    success = "none with a goal" if fit.success is None else f"{fit.success:.0%} of them successful"
-    errors = "no recognition errors in the corpus, so the parametric channel stands in"
-    if fit.error_rate is not None:
-        errors = f"{fit.errors_from_data:.0%} from data; {fit.error_rate:.1%} of turns misheard"
-    reward = "too few ratings, so the standard reward stands in"
-    if model := fit.reward:
-        reward = (
-            f"{model.question} = {model.offset:.2f} {model.success:+.2f} success "
-            f"{model.turn:+.3f} turns (held-out R2 {model.r2:.2f})"
-        )
-    lines = [
-        f"Fitted to {count_dialogues(fit.dialogues, fit.simulated)}, {success}, with "
-        f"{fit.labelled_turns:,} of {count(fit.turns, 'turn')} labelled.",
-        f"  Goals:   {fit.goals_from_data:.0%} from data, the rest from the prior",
-        f"  User:    {fit.user_from_data:.0%} from data, the rest from the agenda user",
-        f"  Errors:  {errors}",
-        f"  Reward:  {reward}",
-    ]
-    return Output(lines, msgspec.structs.asdict(fit))
-
-
 def _setup(setup: Setup) -> list[str]:
     corpus = count_dialogues(setup.fitted_to, setup.simulated_corpus)
     why = f" ({setup.why_standard})" if setup.why_standard else ""
@@ -210,23 +168,9 @@ def demonstrated(result: Demonstrated, folder: Path) -> Output:
     return Output(lines, {"fit": fit.data, "learn": learning.data, **comparison.data})
 
 
-def simulated(results: list[tuple[Dialogue, bool]]) -> Output:
-    lines = [line for n, result in enumerate(results, 1) for line in _transcript(n, *result)]
+def simulated(results: list[tuple[Dialogue, bool]], out: Path | None) -> Output:
+    from learning.transcripts import as_text
+
     records = [msgspec.structs.asdict(d) | {"success": success} for d, success in results]
-    return Output(lines[:-1], {"dialogues": records})
-
-
-def _transcript(number: int, dialogue: Dialogue, success: bool) -> Iterator[str]:
-    from woz_core.acts import format_acts
-
-    outcome = "success" if success else "failure"
-    yield f"Simulated dialogue {number}: {outcome} in {count(len(dialogue.user_turns), 'turn')}"
-    yield f"  Task:    {dialogue.task.text if dialogue.task else ''}"
-    for turn in dialogue.turns:
-        if turn.system:
-            yield f"  System:  {turn.system.text}"
-        if turn.user and turn.user.heard:
-            said, top = turn.user.acts or (), turn.user.heard[0]
-            heard = "" if set(top.acts) == set(said) else f"heard {format_acts(top.acts)}, "
-            yield f"  User:    {format_acts(said)}  [{heard}{top.score:.2f}]"
-    yield ""
+    text = f"Wrote {count_dialogues(len(results), True)} to {out}." if out else as_text(results)
+    return Output([text.rstrip()], {"dialogues": records})

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from wozlab.cli.show import Output, count, count_dialogues
+from wozlab.cli.output import Output, aligned, count, count_dialogues, number
 
 if TYPE_CHECKING:
     from woz_core.analysis.results import Results
@@ -21,7 +21,7 @@ def analysed(stats: Statistics) -> Output:
         )
     for title, header, rows in _tables(stats.results):
         if rows:
-            lines += ["", title, *_aligned([header, *rows])]
+            lines += ["", title, *aligned([header, *rows])]
     data = {key: value for key, value in vars(stats).items() if key != "results"}
     return Output(lines, data | stats.records())
 
@@ -31,7 +31,7 @@ def _tables(results: Results) -> Iterator[tuple[str, Sequence[str], list[list[st
         "Means over subjects, with 95% intervals:",
         ("measure", "condition", "mean", "interval", "subjects"),
         [
-            [measure, condition, _number(e.mean), _interval(e.low, e.high), str(e.subjects)]
+            [measure, condition, number(e.mean), _interval(e.low, e.high), str(e.subjects)]
             for measure, by in results.estimates.items()
             for condition, e in by.items()
         ],
@@ -44,7 +44,7 @@ def _tables(results: Results) -> Iterator[tuple[str, Sequence[str], list[list[st
                 *(
                     measure,
                     f"{first} less {second}",
-                    _number(o.difference),
+                    number(o.difference),
                     _interval(o.low, o.high),
                 ),
                 o.test if o.t is None else f"{o.test}({o.df:.3g}) = {o.t:.2f}",
@@ -56,27 +56,17 @@ def _tables(results: Results) -> Iterator[tuple[str, Sequence[str], list[list[st
     yield (
         "Reliability:",
         ("scale", "items", "forms", "Cronbach's alpha"),
-        [[r.scale, str(r.items), str(r.forms), _number(r.alpha)] for r in results.reliability],
+        [[r.scale, str(r.items), str(r.forms), number(r.alpha)] for r in results.reliability],
     )
     yield (
         "Agreement between labellers:",
         ("on", "between", "items", "the same", "Cohen's kappa"),
         [
-            [a.about, f"{a.first} and {a.second}", str(a.items), f"{a.same:.0%}", _number(a.kappa)]
+            [a.about, f"{a.first} and {a.second}", str(a.items), f"{a.same:.0%}", number(a.kappa)]
             for a in results.agreement
         ],
     )
 
 
-def _number(value: float | None) -> str:
-    return "-" if value is None else f"{value:.2f}"
-
-
 def _interval(low: float | None, high: float | None) -> str:
-    return "-" if low is None else f"[{_number(low)}, {_number(high)}]"
-
-
-def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
+    return "-" if low is None else f"[{number(low)}, {number(high)}]"

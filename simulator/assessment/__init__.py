@@ -1,0 +1,1 @@
+"""Holding a simulator against dialogues that it was not fitted to."""

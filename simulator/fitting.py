@@ -1,0 +1,126 @@
+"""From a corpus to the goal, user, error and reward models."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from simulator.channel.model import fit_errors
+from simulator.goals import fit_goals
+from simulator.model import FitSummary, Model
+from simulator.replay import Evidence, replay
+from simulator.reward import FEWEST_RATINGS, FEWEST_SUBJECTS, RatedDialogue, fit_reward
+from simulator.users.fitting import fit_users, share_from_data
+from simulator.users.scoring import cross_validate
+from woz_core.corpus.collection import count_turns, studies_as_run
+from woz_core.corpus.records import Dialogue
+from woz_core.errors import WozlabError, require_choice
+from woz_core.language.noise import word_error_count
+from woz_core.state.codec import Vocabulary
+from woz_core.study.folder import STUDY_FILE, Study
+
+
+def vocabularies(study: Study, dialogues: Sequence[Dialogue]) -> list[Vocabulary]:
+    """A dialogue is read by the table that it ran on, unless the slots have changed."""
+    current, earlier = Vocabulary(study.domain), {}
+    for version, as_run in studies_as_run(study, dialogues).items():
+        _require_slots(study, set(as_run.domain.slots) - set(study.domain.slots), dialogues)
+        if as_run.domain.slots == study.domain.slots:
+            earlier[version] = Vocabulary(as_run.domain)
+    return [earlier.get(dialogue.study_version or "", current) for dialogue in dialogues]
+
+
+def fit_model(study: Study, dialogues: Sequence[Dialogue], seed: int, rating: str | None) -> Model:
+    """`rating` names the answer or the scale that the reward is fitted to."""
+    index, evidence = (
+        Vocabulary(study.domain).index,
+        replay(dialogues, vocabularies(study, dialogues)),
+    )
+    rating = _rating_name(study, dialogues, rating)
+    goals, goals_from_data = fit_goals(evidence.goals, index)
+    user_losses = cross_validate(evidence.turns)
+    fitted = fit_errors(evidence.transmissions, index, np.random.default_rng(seed))
+    errors, errors_from_data = fitted or (None, 0.0)
+    judged = [success for success in evidence.successes if success is not None]
+    rated, self_rated = (ratings(study, dialogues, evidence, rating, own) for own in (False, True))
+    wrong_words, words = word_error_count(dialogues)
+    summary = FitSummary(
+        dialogues=len(dialogues),
+        turns=count_turns(dialogues),
+        labelled_turns=len(evidence.turns),
+        simulated=any(dialogue.simulated for dialogue in dialogues),
+        seed=seed,
+        success=float(np.mean(judged)) if judged else None,
+        goals_from_data=goals_from_data,
+        user_from_data=share_from_data(evidence.turns),
+        errors_from_data=errors_from_data,
+        error_rate=errors.rate if errors else None,
+        reward=fit_reward(rating, rated),
+        user=min(user_losses, key=user_losses.__getitem__, default="agenda"),
+        user_losses=user_losses,
+        word_error_rate=wrong_words / words if words else None,
+        reported_reward=fit_reward(rating, self_rated),
+        missing=[*_missing(dialogues, evidence, rated, rating)],
+    )
+    return Model(summary, goals, fit_users(evidence.turns), errors)
+
+
+def _rating_name(study: Study, dialogues: Sequence[Dialogue], chosen: str | None) -> str:
+    if chosen is not None:
+        answers = (pair for dialogue in dialogues for pair in dialogue.ratings.items())
+        require_choice("rating", chosen, sorted({k for k, v in answers if not isinstance(v, str)}))
+    question = study.file.reward_question
+    return chosen or (question.subscale or question.id if question else "")
+
+
+def ratings(
+    study: Study,
+    dialogues: Sequence[Dialogue],
+    evidence: Evidence,
+    name: str,
+    reported: bool = False,
+) -> list[RatedDialogue]:
+    """With `reported`, success is what the subjects said of it. A reversed item is turned round."""
+    item = next((question for question in study.file.rating if question.id == name), None)
+    rated = []
+    for dialogue, judged, course in zip(
+        dialogues, evidence.successes, evidence.courses, strict=True
+    ):
+        success, answer = (
+            dialogue.reported_success if reported else judged,
+            dialogue.ratings.get(name),
+        )
+        if success is not None and isinstance(answer, int | float):
+            value = item.keyed(answer) if item else answer
+            rated.append(RatedDialogue(dialogue.subject, course._replace(success=success), value))
+    return rated
+
+
+def _missing(
+    dialogues: Sequence[Dialogue], evidence: Evidence, rated: Sequence[RatedDialogue], rating: str
+) -> Iterator[str]:
+    if not evidence.goals:
+        yield "No task has constraints, so goals come from the prior and success cannot be judged."
+    if unlabelled := count_turns(dialogues) - len(evidence.turns):
+        effect = "are not fitted" if evidence.turns else "leave only the unfitted agenda user"
+        yield f"Turns with no label ({unlabelled:,}) {effect}. Label them on the annotation page."
+    if evidence.turns and len({turn.subject for turn in evidence.turns}) < 2:
+        yield "With one subject, no user model can be held against another, so `agenda` is taken."
+    if not any(turn.wrong for turn in evidence.transmissions):
+        yield "The corpus has no recognition errors, so the parametric channel stands in."
+    if len(rated) < FEWEST_RATINGS or len({d.subject for d in rated}) < FEWEST_SUBJECTS:
+        what = f"ratings of '{rating}'" if rating else "ratings"
+        yield (
+            f"A reward model takes {FEWEST_RATINGS} {what} from {FEWEST_SUBJECTS} subjects, on "
+            f"dialogues whose success is known. There are {len(rated)}, from "
+            f"{len({d.subject for d in rated})}, so the standard reward stands in."
+        )
+
+
+def _require_slots(study: Study, removed: set[str], dialogues: Sequence[Dialogue]) -> None:
+    """Without a slot that tasks were set on, their goals and successes would be fitted wrongly."""
+    for slot in sorted(removed):
+        if count := sum(slot in (*d.task.constraints, *d.task.wanted) for d in dialogues if d.task):
+            raise WozlabError(
+                f"{study.folder / STUDY_FILE}: the tasks of {count:,} dialogues use the slot "
+                f"'{slot}', which is gone. Put it back. To reword a slot, change its label."
+            )

@@ -1,0 +1,114 @@
+"""The one form that every user model takes, and drawing a move from it.
+
+A user first may give up. Otherwise, with the context's `trust`, the move is drawn from a logistic
+regression, and else from a plain table. The regression is kept as factors: one row for the context,
+and one for each habit. So a turn costs a few multiplications, whatever was fitted.
+"""
+
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.chance import Stream, draw, uniform
+from simulator.users import state
+from simulator.users.moves import NUMBER
+from simulator.users.state import MOST, MOVE_COUNT, NEEDS, PROMPTS, User, context
+from woz_core.compiled import Array, kernel
+from woz_core.compiled.bits import has, size
+from woz_core.state import coded
+from woz_core.state.coded import NONE
+
+PATIENCE = 10  # setbacks are counted up to here
+CURTLY, POLITELY = 1, 2  # the ways to give up
+GIVING_UP = np.array([NONE, NUMBER["bye"], NUMBER["thankyou+bye"]])
+_NEEDS = len(NEEDS)
+CONTEXTS = (len(PROMPTS), len(NEEDS), MOST, MOST, state.OTHER + 1, 2)
+MOVE_SHAPE = (*CONTEXTS, MOVE_COUNT)
+SIZE_SHAPE = (2, MOST + 1, len(PROMPTS), MOST)
+
+_TELLING = (coded.INFORM, coded.REQUEST, coded.REQALTS, coded.AFFIRM, coded.NEGATE, coded.THANKYOU)
+HABITS = {
+    "the system's act types": state.CUES,
+    "the user's last act types": 2 ** len(_TELLING),
+    "those before": 2 ** len(_TELLING),
+    "silent turns": 4,
+    "questions not yet asked, and one ignored": 6,
+    "told to ask for another, and wanting one": 4,
+    "has a fallback, and has left the first choice": 4,
+    "refusals": 4,
+    "setbacks": 6,
+    "answers about the offer": 4,
+}
+CUE = 0
+_AT = (0, *accumulate(HABITS.values()))
+HABIT_ROWS = _AT[-1]
+
+
+class UserModel(NamedTuple):
+    give_up: Array  # [situation, setbacks - 1, no or how]: asked after each setback
+    trust: Array  # [*context]
+    learned: Array  # [*context, move]
+    habits: Array  # [row, move]
+    move: Array  # [*context, move]
+    size: Array  # [informs or requests, slots on the agenda, prompt, slots in the turn - 1]
+
+
+@kernel
+def may_give_up(user: User) -> bool:
+    return user.setback and state.need(user) < state.DONE
+
+
+@kernel
+def patience_context(user: User) -> tuple[int, int]:
+    return user.prompt * _NEEDS + state.need(user), min(user.setbacks, PATIENCE) - 1
+
+
+@kernel
+def _telling(types: int) -> int:
+    level = 0
+    for kind in _TELLING:
+        level = 2 * level + has(types, kind)
+    return level
+
+
+@kernel
+def habit_rows(user: User) -> tuple[int, ...]:
+    unasked, ignored = size(user.goal.wanted & ~user.ever_requested), user.requests & ~user.told
+    return (
+        _AT[0] + user.cue,
+        _AT[1] + _telling(user.own_types),
+        _AT[2] + _telling(user.earlier_types),
+        _AT[3] + min(user.silences, 3),
+        _AT[4] + 2 * min(unasked, 2) + (ignored != 0),
+        _AT[5] + 2 * user.goal.alternative + user.seeks_another,
+        _AT[6] + 2 * user.has_fallback + user.moved,
+        _AT[7] + min(user.refusals, 3),
+        _AT[8] + min(user.setbacks, 5),
+        _AT[9] + min(size(user.told & user.goal.wanted), 3),
+    )
+
+
+@kernel
+def weigh_moves(user: User, model: UserModel, learned: Array) -> float:
+    """Write each move's odds under the regression to `user.odds`, and return their sum."""
+    a, b, c, d, e, f, g, h, i, j = habit_rows(user)
+    rows, total = model.habits, np.float32(0)
+    for n in range(MOVE_COUNT):
+        first = learned[n] * rows[a, n] * rows[b, n] * rows[c, n] * rows[d, n] * rows[e, n]
+        user.odds[n] = first * (rows[f, n] * rows[g, n] * rows[h, n] * rows[i, n] * rows[j, n])
+    for n in range(0, MOVE_COUNT, 4):
+        total += (user.odds[n] + user.odds[n + 1]) + (user.odds[n + 2] + user.odds[n + 3])
+    return total  # type: ignore[return-value]
+
+
+@kernel
+def choose_move(user: User, model: UserModel, stream: Stream) -> int:
+    if may_give_up(user):
+        way = draw(stream, model.give_up[patience_context(user)])
+        if way:
+            return int(GIVING_UP[way])
+    row = context(user)
+    if model.trust[row] > 0 and uniform(stream) < model.trust[row]:
+        return draw(stream, user.odds, weigh_moves(user, model, model.learned[row]))
+    return draw(stream, model.move[row])

@@ -1,0 +1,39 @@
+"""What a command prints, and the pieces that it is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import msgspec
+from typer import echo
+
+
+@dataclass(frozen=True)
+class Output:
+    lines: list[str]
+    data: dict[str, object]
+
+    def __add__(self, other: Output) -> Output:
+        return Output([*self.lines, "", *other.lines], self.data | other.data)
+
+    def print(self, as_json: bool) -> None:
+        echo(msgspec.json.encode(self.data) if as_json else "\n".join(self.lines))
+
+
+def count(total: int, noun: str) -> str:
+    return f"{total:,} {noun}{'' if total == 1 else 's'}"
+
+
+def count_dialogues(total: int, simulated: bool) -> str:
+    return count(total, "simulated dialogue" if simulated else "dialogue")
+
+
+def number(value: float | None, digits: int = 2) -> str:
+    return "-" if value is None else f"{value:.{digits}f}"
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
