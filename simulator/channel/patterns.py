@@ -118,6 +118,8 @@ def _apply(
             slot = member(free, fraction(salt)) if free else NONE
     value = edit.value
     vague = edit.type == coded.INFORM and value == ANY  # may lack a slot: "I don't mind"
+    if vague and slot == NONE:
+        slot = asked  # as a live system would take it
     if (value != NONE and slot > index.constraints) or (slot == NONE != edit.slot and not vague):
         return  # this turn has no slot that the edit could apply to
     if value == SAME:

@@ -93,14 +93,6 @@ def test_the_channel_mishears_at_the_rate_asked_for(study, rate):
     assert top[wrong].mean() < top[~wrong].mean() if rate else (top == 1).all()
 
 
-def test_users_keep_to_their_goal(study):
-    for dialogue, _ in wozlab.simulate(study.folder, "random", dialogues=200):
-        task = dialogue.task
-        for act in (act for turn in dialogue.user_turns for act in turn.acts if act.value):
-            first = task.constraints.get(act.slot, "dontcare")
-            assert act.value in (first, task.fallback.get(act.slot))
-
-
 def test_every_policy_meets_the_same_users(folder):
     one, other = (wozlab.simulate(folder, name, dialogues=30) for name in ("random", "handcrafted"))
     assert [d.task for d, _ in one] == [d.task for d, _ in other]

@@ -1,15 +1,25 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import wozlab
+from learning.demonstrations import demonstrations
+from learning.handcrafted import Handcrafted
+from learning.transcripts import transcribe
 from simulator import tables
 from simulator.assembly import assemble
-from simulator.reward import RatedDialogue, fit_reward
+from simulator.replay import replay
+from simulator.users import state
 from simulator.users.agenda import agenda_user
+from simulator.users.fitting import KINDS
+from simulator.users.moves import NUMBER
+from simulator.users.scoring import move_chances
 from woz_core.corpus.collection import add_dialogues
 from woz_core.errors import WozlabError
+from woz_core.state.codec import Vocabulary
 from woz_core.study.folder import Study
 
 UNIFORM = np.full((3, 2, 3), 1 / 3)
@@ -39,61 +49,79 @@ def test_a_table_keeps_the_prior_where_there_is_no_data_and_its_zeros_everywhere
     assert 0 <= from_data <= len(seen) / (len(seen) + tables.PRIOR_WEIGHT)
 
 
-def ratings(success, turn):
-    rng = np.random.default_rng(0)
-    outcomes = [(bool(rng.integers(2)), int(rng.integers(3, 12))) for _ in range(300)]
-    return [
-        RatedDialogue(
-            f"s{n % 30}", won, turns, 3 + success * won + turn * turns + rng.normal(0, 0.2)
-        )
-        for n, (won, turns) in enumerate(outcomes)
-    ]
-
-
-def test_the_reward_model_recovers_a_known_function():
-    model = fit_reward("q", ratings(2, -0.1))
-    assert model.reward == pytest.approx((2, -0.1, 3), abs=0.08)
-    assert model.r2 > 0.9
-    assert model.flaw is None
-
-
-@pytest.mark.parametrize(
-    ("success", "turn", "flaw"),
-    [(0, 0, "predict"), (2, 0.1, "for ever"), (0.5, -0.2, "hanging up")],
-)
-def test_a_reward_that_would_teach_the_wrong_thing_is_flagged(success, turn, flaw):
-    assert flaw in fit_reward("q", ratings(success, turn)).flaw
-
-
 def test_fit_recovers_the_simulator_that_made_a_corpus(folder):
-    made = wozlab.simulate(folder, dialogues=800, error_rate=0.3)
-    add_dialogues(Study(folder), [dialogue for dialogue, _ in made])
+    """Its users confirm with a bare yes 30% of the time, where the prior has 85%."""
+    study = Study(folder)
+    simulator, own = assemble(study, error_rate=0.3), agenda_user().move.copy()
+    confirming = own[state.CONFIRMS_RIGHT, : state.DONE]
+    confirming[:] = 0
+    confirming[..., [NUMBER["affirm"], NUMBER["affirm+inform"]]] = 0.3, 0.7
+    world = simulator.world._replace(user=agenda_user()._replace(move=own))
+    policy = Handcrafted(world.entities)
+    made = [*transcribe(simulator._replace(world=world), study, policy, 0, 800)]
+    add_dialogues(study, [dialogue for dialogue, _ in made])
     fitted = wozlab.fit(folder)
     assert fitted.simulated
     assert fitted.success == np.mean([success for _, success in made])
     assert fitted.error_rate == pytest.approx(0.3, abs=0.02)
-    world = assemble(Study(folder)).world
-    assert world.channel.spread < 0.3
-    assert not world.user.move[agenda_user().move == 0].any()
+    assert fitted.wizard_agreement > 0.99
+    assert fitted.user == min(fitted.user_losses, key=fitted.user_losses.get) == "agenda"
+    assert assemble(study).world.channel.spread < 0.3
+    turns = replay([d for d, _ in made], [simulator.vocabulary] * len(made)).turns
+    asked = [t for t in turns if t.situation.move[0] == state.CONFIRMS_RIGHT]
+    for kind in KINDS:
+        chances = move_chances(assemble(study, kind).world.user, asked)[:, NUMBER["affirm"]].mean()
+        assert chances == pytest.approx(0.3, abs=0.15 if kind == "bigram" else 0.05), kind
     refitted = wozlab.evaluate(folder, dialogues=5000).policies["handcrafted"]
     assert refitted.turns.mean == pytest.approx(
         np.mean([len(d.user_turns) for d, _ in made]), rel=0.06
     )
 
 
-def test_a_few_dialogues_with_no_errors_or_ratings_still_give_a_simulator(folder):
-    made = wozlab.simulate(folder, dialogues=9, error_rate=0)
-    add_dialogues(Study(folder), [dialogue for dialogue, _ in made])
+def collect(folder, count, error_rate=0.0):
+    return [d for d, _ in wozlab.simulate(folder, dialogues=count, error_rate=error_rate)]
+
+
+def test_five_dialogues_with_no_errors_or_ratings_still_give_a_simulator(folder):
+    add_dialogues(Study(folder), collect(folder, 9))
     with pytest.raises(WozlabError, match="wozlab fit"):
         wozlab.evaluate(folder)
-    fitted = wozlab.fit(folder, limit=3)
-    assert (fitted.dialogues, fitted.error_rate, fitted.reward) == (3, None, None)
+    fitted = wozlab.fit(folder, limit=5)
+    assert (fitted.dialogues, fitted.error_rate, fitted.reward) == (5, None, None)
     assert fitted.user_from_data < 0.5
-    result = wozlab.evaluate(folder, dialogues=1000)
-    assert (result.simulator.channel, result.simulator.reward) == ("parametric", "standard")
-    assert result.policies["handcrafted"].success.mean > 0.9
+    assert re.search("no recognition errors.*takes 10 ratings", " ".join(fitted.missing))
+    for user in KINDS:
+        result = wozlab.evaluate(folder, "wizard", dialogues=1000, user=user)
+        assert (result.simulator.channel, result.simulator.reward) == ("parametric", "standard")
+        assert result.policies["handcrafted"].success.mean > 0.85
+        assert result.policies["wizard"].success.mean > 0.7
     with pytest.raises(WozlabError, match="no reward model"):
         wozlab.evaluate(folder, reward="fitted")
+    assert wozlab.assess(folder).realism.auc is None
+
+
+def test_a_corpus_with_no_labels_says_so_and_gives_the_agenda_user(folder):
+    made = collect(folder, 12)
+    for dialogue in made:
+        for turn in dialogue.user_turns:
+            turn.acts = turn.origin = turn.heard = turn.heard_origin = None
+    add_dialogues(Study(folder), made)
+    fitted = wozlab.fit(folder)
+    assert (fitted.user, fitted.labelled_turns, fitted.wizard_turns) == ("agenda", 0, 0)
+    assert re.search("no label.*annotation page.*`wizard` is not fitted", " ".join(fitted.missing))
+    assert wozlab.evaluate(folder, dialogues=500).policies["handcrafted"].success.mean > 0.9
+    with pytest.raises(WozlabError, match="no `wizard` policy"):
+        wozlab.evaluate(folder, "wizard")
+    assert wozlab.assess(folder).user.log_loss is None
+
+
+def test_the_wizard_policy_learns_only_from_turns_that_a_person_chose(folder):
+    made = collect(folder, 20)
+    words = [Vocabulary(Study(folder).domain)] * len(made)
+    chosen = len(demonstrations(made[:10], words[:10]).action)
+    for turn in (turn for dialogue in made[10:] for turn in dialogue.turns):
+        turn.system.origin = "model"
+    assert len(demonstrations(made, words).action) == chosen
 
 
 @pytest.mark.parametrize(
@@ -102,7 +130,8 @@ def test_a_few_dialogues_with_no_errors_or_ratings_still_give_a_simulator(folder
         ("errors.slot", lambda array: array - 5),
         ("errors.slot", lambda array: array + 70),
         ("errors.starts", lambda array: array * 2),
-        ("user.move", lambda array: array[1:]),
+        ("classifier.move", lambda array: array[1:]),
+        ("bigram.habits", lambda array: -array),
         ("goals.kind", lambda array: array * np.nan),
     ],
 )

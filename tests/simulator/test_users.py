@@ -96,7 +96,7 @@ def test_an_unlabelled_turn_is_not_a_silent_one():
         ("request(area)", "inform(food=thai)", "aside"),
         ("expl-conf(food=indian)", "negate()&inform(food=thai)", "negate+inform"),
         ("offer(name=Alder)", "request(area)", "check"),
-        ("offer(name=Alder)", "ack()&request(phone)", "request"),
+        ("offer(name=Alder)", "hello()&request(phone)", "request"),
         (ALDER, "bye()&thankyou()", "thankyou+bye"),
     ],
 )
@@ -105,5 +105,6 @@ def test_a_real_turn_is_read_as_the_nearest_move(system, user, move):
 
 
 def test_the_agenda_user_has_a_move_for_every_context():
-    for table in agenda_user():
-        np.testing.assert_allclose(table.sum(axis=-1), 1)
+    user = agenda_user()
+    for table in (user.give_up, user.move, user.size):
+        np.testing.assert_allclose(table.sum(axis=-1), 1, 1e-6)

@@ -51,12 +51,24 @@ def test_the_loop_by_command_line_gives_the_fixed_json_keys(run, tmp_path):
     for score in policies.values():
         assert score["reward_ci"][0] < score["reward"] < score["reward_ci"][1]
         assert score["reward"] == pytest.approx(20 * score["success"] - score["turns"])
-    assert len(keys("simulate", study, "--dialogues", 2)["dialogues"]) == 2
+    assert len(keys("simulate", study, "--dialogues", 2, "--out", out)["dialogues"]) == 2
+    assert out.read_text().count("Simulated dialogue") == 2
+    assessed = keys("assess", study, "--split", "dev")
+    assert {"log_loss", "bigram_log_loss"} <= assessed["user"].keys()
+    assert {"real_rate", "simulated_rate"} <= assessed["errors"].keys()
+    assert (assessed["reward"]["r2"], assessed["realism"]["agenda_auc"]) == (None, None)
 
 
 @pytest.mark.parametrize(
     "arguments",
-    [["fit"], ["evaluate", "sarsa"], ["simulate"], ["stats"], ["learn", "--dialogues", 50]],
+    [
+        ["fit"],
+        ["assess"],
+        ["evaluate", "sarsa"],
+        ["simulate"],
+        ["stats"],
+        ["learn", "--dialogues", 50],
+    ],
 )
 def test_whatever_rests_on_simulated_data_says_so(run, demo, arguments):
     status, output = run(arguments[0], demo, *arguments[1:])
@@ -78,6 +90,8 @@ def test_the_demo_runs_again_in_its_own_folder_but_in_no_other_study(run, demo, 
         (["check", "nowhere"], "wozlab init nowhere"),
         (["init", "x", "--template", "restaurant"], "Did you mean 'restaurants'"),
         (["fit", "study"], "no training dialogues"),
+        (["assess", "study"], "Run `wozlab fit study`"),
+        (["simulate", "study", "--out", "study/study.yaml"], "the study's own files"),
         (["evaluate", "study", "handcraft"], "Did you mean 'handcrafted'"),
         (["import", "x", "study"], "not a DSTC corpus"),
         (["export", "study", "--out", "study/venues.csv/below"], "venues.csv"),

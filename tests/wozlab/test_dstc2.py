@@ -1,5 +1,7 @@
 """The whole offline loop on a real corpus."""
 
+import shutil
+
 import numpy as np
 import pytest
 
@@ -26,6 +28,26 @@ def test_the_fitted_channel_mishears_as_the_recogniser_did(dstc2):
     assert figures(simulated) == pytest.approx(
         figures(wozlab.dialogues(dstc2[0], "train")), abs=0.04
     )
+
+
+def test_the_simulator_holds_against_the_dev_calls(dstc2):
+    result = wozlab.assess(dstc2[0], "dev")
+    errors, realism = result.errors, result.realism
+    assert result.user.log_loss <= 0.95
+    assert result.user.bigram_log_loss == pytest.approx(1.3, abs=0.001)
+    assert errors.simulated_rate == pytest.approx(errors.real_rate, abs=0.06)
+    assert errors.simulated_confidence_auc == pytest.approx(errors.real_confidence_auc, abs=0.03)
+    assert realism.auc <= min(0.7, realism.agenda_auc - 0.1)
+    assert 0.3 < result.reward.r2 < result.reward.reported_r2
+    assert result.wizard_agreement > 0.75
+
+
+def test_120_calls_give_a_user_well_ahead_of_the_full_bigram(dstc2, tmp_path):
+    small = shutil.copytree(dstc2[0], tmp_path / "small")
+    wozlab.fit(small, limit=120)
+    result = wozlab.assess(small)
+    assert result.user.log_loss <= 1.1
+    assert result.subjects.more_would_help
 
 
 @pytest.mark.parametrize("seed", range(5))
