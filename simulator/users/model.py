@@ -94,9 +94,10 @@ def weigh_moves(user: User, model: UserModel, learned: Array) -> float:
     """Write each move's odds under the regression to `user.odds`, and return their sum."""
     a, b, c, d, e, f, g, h, i, j = habit_rows(user)
     rows, total = model.habits, np.float32(0)
+    for n in range(MOVE_COUNT):  # in two passes, as LLVM vectorises no loop over so many rows
+        user.odds[n] = learned[n] * rows[a, n] * rows[b, n] * rows[c, n] * rows[d, n] * rows[e, n]
     for n in range(MOVE_COUNT):
-        first = learned[n] * rows[a, n] * rows[b, n] * rows[c, n] * rows[d, n] * rows[e, n]
-        user.odds[n] = first * (rows[f, n] * rows[g, n] * rows[h, n] * rows[i, n] * rows[j, n])
+        user.odds[n] *= rows[f, n] * rows[g, n] * rows[h, n] * rows[i, n] * rows[j, n]
     for n in range(0, MOVE_COUNT, 4):
         total += (user.odds[n] + user.odds[n + 1]) + (user.odds[n + 2] + user.odds[n + 3])
     return total  # type: ignore[return-value]
