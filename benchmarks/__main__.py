@@ -6,10 +6,10 @@ import tempfile
 from pathlib import Path
 
 import wozlab
-from benchmarks import console, pipeline, policies, throughput
+from benchmarks import console, fidelity, pipeline, policies, throughput
 from benchmarks.relay import table as relay
 
-PARTS = ("policies", "throughput", "commands", "console", "relay")
+PARTS = ("fidelity", "policies", "throughput", "commands", "console", "relay")
 
 
 def main() -> None:
@@ -38,6 +38,8 @@ def main() -> None:
         wozlab.fit(study)
         wozlab.evaluate(study, dialogues=2)  # fills the compile cache
         wozlab.stats(study)
+        if options.only in (None, "fidelity"):
+            fidelity.measure(study, scratch / "small")
         if options.only in (None, "policies"):
             policies.measure(study)
         if options.only in (None, "throughput"):

@@ -13,6 +13,7 @@ def loop(study: Path, source: Path, entities: Path) -> dict[str, Run]:
     return {
         "import": command("import", study, source, "--format", "dstc", "--entities", entities),
         "fit": command("fit", study),
+        "assess": command("assess", study),
         "learn": command("learn", study),
         "evaluate": command("evaluate", study, "sarsa"),
         "stats": command("stats", study),

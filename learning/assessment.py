@@ -18,6 +18,8 @@ from simulator.model import Model
 from simulator.replay import Evidence, replay
 from simulator.users.agenda import agenda_user
 from simulator.users.fitting import fit_users
+from simulator.users.model import UserModel
+from simulator.users.reading import never_labelled
 from simulator.users.scoring import losses
 from woz_core.compiled import Array
 from woz_core.corpus.records import Dialogue
@@ -51,8 +53,7 @@ def try_out(study: Study, split: Split, user: str | None, simulated: int, seed: 
     met = replay([dialogue for dialogue, _ in made], [vocabulary] * len(made))
     return Trial(
         subjects=[turn.subject for turn in tested.turns],
-        losses=_losses(model, simulator.setup.user, known, tested, seed)
-        | {"own": losses(own, tested.turns)},
+        losses=_losses(model, simulator.setup.user, own, known, tested, seed),
         overlap=users.overlap(own, index, tested.turns, seed),
         supers=users.super_scores(own, tested.turns),
         recorded=[*errors.as_recorded(split.held_out)],
@@ -79,14 +80,17 @@ def _wizard(
 
 
 def _losses(
-    model: Model, kind: str, known: Evidence, tested: Evidence, seed: int
+    model: Model, kind: str, own: UserModel, known: Evidence, tested: Evidence, seed: int
 ) -> dict[str, Array]:
+    """Where some turns have no label, a model is not blamed for the acts that never get one."""
+    partial = len(tested.turns) < sum(course.turns for course in tested.courses)
+    unseen = never_labelled([t.types for t in (*known.turns, *tested.turns)]) if partial else []
     subjects = sorted({turn.subject for turn in known.turns})
     half = {subjects[n] for n in np.random.default_rng(seed).permutation(len(subjects))[::2]}
     fewer = [turn for turn in known.turns if turn.subject in half]
     halved = fit_users(fewer, [kind])[kind] if kind in model.users else agenda_user()
-    candidates = model.users | {"unfitted": agenda_user(), "half": halved}
-    scored = {name: losses(candidate, tested.turns) for name, candidate in candidates.items()}
+    candidates = model.users | {"unfitted": agenda_user(), "half": halved, "own": own}
+    scored = {name: losses(user, tested.turns, unseen) for name, user in candidates.items()}
     return scored | {"baseline": users.bigram_losses(known.turns, tested.turns)}
 
 

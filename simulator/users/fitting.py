@@ -12,10 +12,9 @@ from simulator.users import agenda, moves
 from simulator.users.agenda import agenda_user
 from simulator.users.model import CONTEXTS, CUE, HABIT_ROWS, HABITS, MOVE_SHAPE, UserModel
 from simulator.users.observations import Observed
-from simulator.users.reading import MOVE_TYPES
+from simulator.users.reading import never_labelled
 from simulator.users.state import MOVE_COUNT
 from woz_core.compiled import Array
-from woz_core.state import coded
 
 KEY_AXES = 2  # what the system did and what the user needs make a situation
 # These three were chosen by cross-validation within DSTC2's training calls.
@@ -131,11 +130,9 @@ def fit_users(turns: Sequence[Observed], kinds: Sequence[str] = KINDS) -> dict[s
     read = [turn for turn in turns if turn.reading]
     if not (stayed := [turn for turn in read if not turn.gave_up]):
         return dict.fromkeys(kinds, prior)
-    labelled = int(np.bitwise_or.reduce([turn.types for turn in turns]))
     # A corpus may just have no label for an act, so moves that need one keep the prior's odds.
-    unseen = np.array([bool(types & ~labelled) for types in MOVE_TYPES])
-    unseen[moves.NUMBER["null"]] = all(turn.types for turn in turns)
-    leaves = bool(labelled >> coded.BYE & 1)
+    unseen = np.array(never_labelled([turn.types for turn in turns]))
+    leaves = not unseen[moves.NUMBER["bye"]]
     shared = prior._replace(
         size=_fit_sizes(read), give_up=_fit_patience(read) if leaves else prior.give_up
     )

@@ -1,6 +1,8 @@
 """A real user's turn, read as the nearest move that a simulated one could make."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from simulator.users import moves
@@ -33,6 +35,12 @@ class Reading(NamedTuple):
 
 def types_of(acts: Iterable[Act]) -> int:
     return sum(1 << coded.TYPES.index(kind) for kind in {a.type for a in acts} & {*coded.TYPES})
+
+
+def never_labelled(types: Sequence[int]) -> list[bool]:
+    """For each move, whether it needs an act type, or a silence, that none of these turns has."""
+    labelled = reduce(or_, types, 0)
+    return [bool(own & ~labelled) if own else all(types) for own in MOVE_TYPES]
 
 
 def read_move(rows: Sequence[Row], asked: int, unverified: int, index: Index) -> Reading | None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from simulator.folds import by_subject
+from simulator.tables import normalised
 from simulator.users.fitting import KINDS, fit_users
 from simulator.users.model import GIVING_UP, UserModel, may_give_up, patience_context, weigh_moves
 from simulator.users.moves import MOVES
@@ -48,10 +49,13 @@ def move_chances(model: UserModel, turns: Sequence[Observed]) -> Array:
     return chances
 
 
-def losses(model: UserModel, turns: Sequence[Observed]) -> Array:
-    """For each turn, the log-loss in nats of its set of act types."""
+def losses(model: UserModel, turns: Sequence[Observed], unseen: Sequence[bool] = ()) -> Array:
+    """For each turn, the log-loss in nats of its set of act types, given no `unseen` move."""
+    chances = move_chances(model, turns)
+    if any(unseen):
+        chances = normalised(chances * ~np.array(unseen) + 1e-12)
     fitting = np.array([turn.types for turn in turns], int)[:, None] == np.array(MOVE_TYPES)
-    chance = (move_chances(model, turns) * fitting).sum(axis=1)
+    chance = (chances * fitting).sum(axis=1)
     loss: Array = -np.log((1 - SPREAD) * chance + _ANY_SET)
     return loss
 

@@ -35,6 +35,8 @@ def test_camrest_imports_fits_and_learns(corpora, tmp_path):
     assert (imported.dialogues, imported.turns, wozlab.check(tmp_path).entities) == (676, 2744, 110)
     assert sum(u.acts is None for d in wozlab.dialogues(tmp_path) for u in d.user_turns) == 873
     wozlab.fit(tmp_path)
+    user = wozlab.assess(tmp_path).user
+    assert user.log_loss < user.bigram_log_loss
     wozlab.learn(tmp_path)
     result = wozlab.evaluate(tmp_path, "sarsa")
     assert result.policies["handcrafted"].success.mean >= 0.8
