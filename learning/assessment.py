@@ -8,7 +8,7 @@ import numpy as np
 from learning import imitation
 from learning.demonstrations import demonstrations
 from learning.handcrafted import Handcrafted
-from learning.policy import Policy
+from learning.policy import Policy, Strategy
 from learning.transcripts import transcribe
 from simulator import fitting
 from simulator.assembly import from_model
@@ -24,7 +24,7 @@ from simulator.users.scoring import losses
 from woz_core.compiled import Array
 from woz_core.corpus.records import Dialogue
 from woz_core.state.codec import Vocabulary
-from woz_core.state.summary import layout
+from woz_core.state.space import DEFAULT
 from woz_core.study.folder import Study
 
 
@@ -45,7 +45,9 @@ def try_out(study: Study, split: Split, user: str | None, simulated: int, seed: 
     simulator = from_model(study, vocabulary, model, user, rate, "standard")
     policy, agrees = _wizard(split, words, vocabulary, seed)
     unfitted = simulator._replace(world=simulator.world._replace(user=agenda_user()))
-    made, plain = ([*transcribe(s, study, policy, seed, simulated)] for s in (simulator, unfitted))
+    made, plain = (
+        [*transcribe(s, study, Strategy(policy), seed, simulated)] for s in (simulator, unfitted)
+    )
     own, index = simulator.world.user, vocabulary.index
     channel = from_model(
         study, vocabulary, model, user, None if model.errors else 0.0, "standard"
@@ -74,7 +76,7 @@ def _wizard(
     shown, later = (demonstrations(part, own) for part, own in zip(split[1:], words, strict=True))
     if not shown:
         return Handcrafted(vocabulary.index), np.zeros(0)
-    manner = imitation.imitate(shown, layout(vocabulary.index.constraints))
+    manner = imitation.imitate(shown, DEFAULT.shape(vocabulary.domain.constraints).layout)
     policy = imitation.Imitation(manner, vocabulary.index, np.random.default_rng(seed))
     return policy, imitation.agrees(manner, later) if later else np.zeros(0)
 

@@ -9,9 +9,9 @@ from learning.handcrafted import Handcrafted
 from woz_core.acts import Act, Hypothesis
 from woz_core.compiled import Array
 from woz_core.corpus.records import Dialogue, Turn
-from woz_core.state.actions import action_names
 from woz_core.state.codec import Vocabulary
 from woz_core.state.live import DialogueState
+from woz_core.state.space import DEFAULT
 
 NO_ACTION = -1
 _CHOOSERS = ("wizard", "corpus", "simulator")  # not a script, nor a model that stood in
@@ -38,7 +38,9 @@ def demonstrations(
     rows = []
     for dialogue, vocabulary in zip(dialogues, vocabularies, strict=True):
         state, rules = DialogueState(vocabulary), Handcrafted(vocabulary.index)
-        numbers = {name: n for n, name in enumerate(action_names(vocabulary.domain.constraints))}
+        numbers = {
+            name: n for n, name in enumerate(DEFAULT.shape(vocabulary.domain.constraints).actions)
+        }
         seen = None
         for turn in dialogue.turns:
             before = state.offer

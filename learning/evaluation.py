@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import stdtrit
 from threadpoolctl import threadpool_limits
 
-from learning.policy import Policy
+from learning.policy import Strategy
 from learning.rollout import rollout
 from simulator.environment import Environment, World
 from woz_core.compiled import Array
@@ -32,10 +32,11 @@ def evaluation_users(seed: int) -> np.random.SeedSequence:
     return np.random.SeedSequence([seed, 2])
 
 
-def run(world: World, policy: Policy, dialogues: int, seed: int) -> Array:
-    environment = Environment(world, min(LANES, dialogues), dialogues, evaluation_users(seed))
+def run(world: World, strategy: Strategy, dialogues: int, seed: int) -> Array:
+    lanes, users = min(LANES, dialogues), evaluation_users(seed)
+    environment = Environment(world, lanes, dialogues, users, strategy.space)
     with threadpool_limits(1):
-        return rollout(environment, policy)
+        return rollout(environment, strategy.policy)
 
 
 def mean_of(values: Array) -> Estimate:

@@ -6,11 +6,11 @@ import numpy as np
 
 from woz_core.compiled import Array, Records, entry, kernel
 from woz_core.state import belief as kinds
-from woz_core.state.actions import action_number, top_request
-from woz_core.state.belief import Belief
+from woz_core.state.belief import Belief, top_request
 from woz_core.state.coded import ANY, NONE
 from woz_core.state.index import Index
-from woz_core.state.summary import Observation
+from woz_core.state.summaries.shape import Observation
+from woz_core.state.summaries.slots import action_number
 
 ENOUGH_SLOTS = 3  # with this many settled, dontcare included, ask for no more
 MOST_QUESTIONS = 3  # about one slot; after that, go on with what there is

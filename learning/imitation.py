@@ -17,7 +17,7 @@ from learning.policy import best_allowed
 from simulator.folds import by_subject
 from woz_core.compiled import Array
 from woz_core.state.index import Index
-from woz_core.state.summary import Layout, Observation
+from woz_core.state.summaries.shape import Layout, Observation
 
 NAME = "wizard"
 PRIOR_LEAN = 4.0

@@ -10,12 +10,12 @@ from filelock import FileLock
 from learning import imitation
 from learning.handcrafted import Handcrafted
 from learning.linear import LinearQ, weight_shape
-from learning.policy import Policy, RandomPolicy
+from learning.policy import Policy, RandomPolicy, Strategy
 from woz_core import arrays
 from woz_core.compiled import Array
 from woz_core.errors import WozlabError, suggest
-from woz_core.state import focus, summary
 from woz_core.state.index import Index
+from woz_core.state.space import DEFAULT
 from woz_core.study.folder import Study
 
 KIND = arrays.Kind("policy", 1)
@@ -55,9 +55,10 @@ def save_policy(
     folder = study.policies / name
     folder.mkdir(parents=True, exist_ok=True)
     header = {
-        "tracker": focus.NAME,
-        "summary": summary.NAME,
-        **summary.names(study.domain.constraints),
+        "tracker": "focus",
+        "summary": "slots",
+        "features": DEFAULT.shape(study.domain.constraints).features,
+        "actions": [*DEFAULT.shape(study.domain.constraints).actions],
         **details,
     }
     with FileLock(study.policies / ".lock"):
@@ -67,12 +68,12 @@ def save_policy(
     return version
 
 
-def load_policy(study: Study, index: Index, name: str, rng: np.random.Generator) -> Policy:
+def load_policy(study: Study, index: Index, name: str, rng: np.random.Generator) -> Strategy:
     """`name` means its latest version, and `name@2` its second."""
     if not isinstance(name, str):
         raise WozlabError("Give a policy by its name, such as 'sarsa'.")
     if name in BUILT_IN:
-        return BUILT_IN[name](index, rng)
+        return Strategy(BUILT_IN[name](index, rng))
     base, at, number = name.partition("@")
     stored = versions(study, base)
     if not stored and base == imitation.NAME:
@@ -97,12 +98,11 @@ def load_policy(study: Study, index: Index, name: str, rng: np.random.Generator)
         study.domain,
         f"Run `wozlab {'fit' if base == imitation.NAME else 'learn'}` again.",
     )
-    if any(
-        saved.header.get(key) != own for key, own in summary.names(study.domain.constraints).items()
-    ):
+    layout, features, actions, _ = DEFAULT.shape(study.domain.constraints)
+    if [saved.header.get("features"), saved.header.get("actions")] != [features, [*actions]]:
         raise WozlabError(f"{path}: made with other features or actions. {saved.remedy}")
-    layout = summary.layout(index.constraints)
     q = LinearQ(layout, saved.array("weights", weight_shape(layout)))
     if base == imitation.NAME:
-        return imitation.Imitation(imitation.Manner(q, float(saved.array("lean", ()))), index, rng)
-    return q
+        manner = imitation.Manner(q, float(saved.array("lean", ())))
+        return Strategy(imitation.Imitation(manner, index, rng))
+    return Strategy(q)

@@ -9,7 +9,7 @@ import numpy as np
 
 from learning.policy import best_allowed
 from woz_core.compiled import Array
-from woz_core.state.summary import Layout, Observation
+from woz_core.state.summaries.shape import Layout, Observation
 
 
 def weight_shape(layout: Layout) -> tuple[int, int]:

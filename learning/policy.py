@@ -5,12 +5,20 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from woz_core.compiled import Array
-from woz_core.state.summary import Observation
+from woz_core.state.space import DEFAULT, Space
+from woz_core.state.summaries.shape import Observation
 
 
 class Policy(Protocol):
     def act(self, seen: Observation) -> Array:
         """One summary action for each lane, among those that the mask allows."""
+
+
+class Strategy(NamedTuple):
+    """A policy with the tracker and summary that it works on."""
+
+    policy: Policy
+    space: Space = DEFAULT
 
 
 class Transition(NamedTuple):

@@ -13,7 +13,7 @@ import numpy as np
 from learning.linear import LinearQ
 from learning.policy import Learner, Transition, any_allowed, best_allowed
 from woz_core.compiled import Array
-from woz_core.state.summary import Observation
+from woz_core.state.summaries.shape import Observation
 
 
 class Sarsa(Learner):

@@ -13,7 +13,7 @@ from learning.rollout import rollout
 from learning.sarsa import Sarsa
 from simulator.environment import Environment, World
 from woz_core.compiled import Array
-from woz_core.state.summary import layout
+from woz_core.state.space import DEFAULT
 
 LANES = 1024
 DIALOGUES_A_LANE = 200  # at least, since lanes share each update
@@ -55,7 +55,7 @@ def train(
     # A constant added to every dialogue's reward changes no policy, and only slows learning.
     unshifted = world._replace(reward=world.reward._replace(offset=0.0))
     environment = Environment(unshifted, lanes, settings.dialogues or LONGEST, users)
-    q = LinearQ(layout(world.entities.constraints))
+    q = LinearQ(DEFAULT.shape([*map(str, range(world.entities.constraints))]).layout)
     learner = Sarsa(q, lanes, settings.gamma, settings.lambda_, np.random.default_rng(exploration))
     learner.alpha, learner.epsilon = ALPHA, settings.epsilon
     check_at, converged = span + WINDOW, False

@@ -5,18 +5,20 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from learning.evaluation import evaluation_users
-from learning.policy import Policy
+from learning.policy import Strategy
 from simulator.assembly import Simulator
 from simulator.environment import Environment, Lane
 from simulator.goals import as_task
 from woz_core.acts import Act, format_acts
 from woz_core.corpus.records import Dialogue, SystemTurn, Turn, UserTurn
+from woz_core.language.generation import Voice
+from woz_core.state.belief import Belief
 from woz_core.state.codec import Codec, offered_row
 from woz_core.study.folder import Study
 
 
 def transcribe(
-    simulator: Simulator, study: Study, policy: Policy, seed: int, count: int
+    simulator: Simulator, study: Study, strategy: Strategy, seed: int, count: int
 ) -> Iterator[tuple[Dialogue, bool]]:
     """The first `count` dialogues that an evaluation with this seed runs, each with its success.
 
@@ -25,20 +27,17 @@ def transcribe(
     world, _, vocabulary = simulator
     codec, generator = Codec(vocabulary), study.generator
     for number in range(count):
-        environment = Environment(
-            world, lanes=1, dialogues=1, seed=evaluation_users(seed), first=number
-        )
+        environment = Environment(world, 1, 1, evaluation_users(seed), strategy.space, number)
+        mind = Belief.at(environment.minds.beliefs, 0)
         seen, run, user = environment.start(), environment.run, Lane.at(environment.lanes, 0).user
         task = as_task(user.goal, vocabulary)
         turns: list[Turn] = []
-        current = None
+        voice = Voice(generator)
         while True:
-            acts, row = codec.read_system(run.system), offered_row(run.system)
-            text = generator.say(acts, known=row == current)
-            turns.append(Turn(SystemTurn(text, acts, "simulator", 0, row)))
-            current = current if row is None else row
+            acts, row = codec.read_system(mind.system), offered_row(mind.system)
+            turns.append(Turn(SystemTurn(voice.say(acts, row), acts, "simulator", 0, row)))
             if acts != (Act("bye"),):
-                said, heard = codec.read_heard(run.said)[0].acts, codec.read_heard(run.heard)
+                said, heard = codec.read_heard(run.said)[0].acts, codec.read_heard(mind.heard)
                 turns[-1].user = UserTurn(
                     generator.as_user(said, study.spotter.cues),
                     0,
@@ -50,7 +49,7 @@ def transcribe(
                 )
             if not environment.running:
                 break
-            seen = environment.step(policy.act(seen)).observation
+            seen = environment.step(strategy.policy.act(seen)).observation
         dialogue = Dialogue(
             id=f"simulated-{seed}-{number}",
             subject=f"simulated-{seed}-{number}",

@@ -1,4 +1,4 @@
-"""The simulator: many dialogues side by side, one compiled call for a turn of all of them."""
+"""The simulator: many dialogues side by side, a few compiled calls for a turn of them all."""
 
 from typing import NamedTuple
 
@@ -12,11 +12,12 @@ from simulator.users import moves, state
 from simulator.users.model import UserModel, choose_move, may_give_up
 from simulator.users.state import User
 from woz_core.compiled import Array, Float, Int, Record, Records, Seed, entry, kernel
-from woz_core.state import actions, belief, focus, summary
+from woz_core.state import actions, belief
 from woz_core.state.belief import Belief
 from woz_core.state.coded import NONE, CodedTurn
 from woz_core.state.index import Index
-from woz_core.state.summary import Observation
+from woz_core.state.space import DEFAULT, Minds, Space
+from woz_core.state.summaries.shape import Observation
 
 GOODBYES = 3  # a user who has said goodbye this often hangs up
 
@@ -48,10 +49,7 @@ class Run(Record):
     dialogues: Int
     started: Int
     finished: Int
-    # The turn in progress. Lanes take their turns one after another, so they share these.
-    system: CodedTurn
-    said: CodedTurn
-    heard: CodedTurn
+    said: CodedTurn  # lanes take their turns one after another, so they share this
 
 
 class Outcome(Record):
@@ -73,7 +71,7 @@ class Step(NamedTuple):
 def _exchange(world: World, run: Run, lane: Lane, mind: Belief) -> bool:
     """The user replies to the system's turn. Returns whether that ends the dialogue."""
     user, index = lane.user, world.entities
-    state.listen(user, index, run.system)
+    state.listen(user, index, mind.system)
     move = choose_move(user, world.user, lane.behaviour)
     gave_up = bool(moves.LEAVES[move]) and may_give_up(user)
     moves.speak(user, world.user.size, index, move, lane.behaviour, run.said)
@@ -81,9 +79,8 @@ def _exchange(world: World, run: Run, lane: Lane, mind: Belief) -> bool:
     if user.goodbyes <= 1:  # what the system says after the first changes nothing
         lane.success = user.goodbyes == 1 and not gave_up and state.satisfied(user, index)
     lane.misheard += transmit(
-        world.channel, index, lane.noise, lane.quality, move, user.asked, run.said, run.heard
+        world.channel, index, lane.noise, lane.quality, move, user.asked, run.said, mind.heard
     )
-    focus.track(mind, index, run.system, run.heard)
     return gave_up or user.goodbyes == GOODBYES or user.turns == MAX_TURNS
 
 
@@ -97,7 +94,7 @@ def _open(world: World, run: Run, lane: Lane, mind: Belief) -> None:
     lane.quality = below(lane.noise, 3) - 1
     draw_goal(lane.user.goal, world.goals, world.entities, lane.behaviour)
     state.begin(lane.user, world.entities)
-    actions.greet(mind, world.entities, run.system)
+    actions.greet(mind, world.entities)
 
 
 @kernel
@@ -112,28 +109,29 @@ def _advance(
     world: World,
     run: Run,
     lanes: Records[Lane],
+    beliefs: Records[Belief],
+    table: Array,
     chosen: Array,
-    step: Step,
+    rewards: Array,
+    done: Array,
     outcomes: Records[Outcome],
 ) -> None:
-    seen, index, reward = step.observation, world.entities, world.reward
+    index, reward = world.entities, world.reward
     for n in range(len(lanes)):
-        lane, mind = lanes[n], seen.beliefs[n]
-        step.reward[n], step.done[n] = 0.0, True
+        lane, mind = lanes[n], beliefs[n]
+        rewards[n], done[n] = 0.0, True
         if lane.dialogue != NONE:
-            actions.perform(mind, index, chosen[n], run.system)
+            actions.perform(mind, index, table[0, chosen[n]], table[1, chosen[n]])
             if mind.move != belief.BYE:
-                step.done[n] = _exchange(world, run, lane, mind)
+                done[n] = _exchange(world, run, lane, mind)
             elif not lane.user.goodbyes:
                 lane.success = state.satisfied(lane.user, index)
             costs = _costs(reward, lane)
-            step.reward[n], lane.paid = costs - lane.paid, costs
-            if step.done[n]:
-                bonus, outcome = (
-                    reward.offset + reward.success * lane.success,
-                    outcomes[lane.dialogue],
-                )
-                step.reward[n] += bonus
+            rewards[n], lane.paid = costs - lane.paid, costs
+            if done[n]:
+                bonus = reward.offset + reward.success * lane.success
+                rewards[n] += bonus
+                outcome = outcomes[lane.dialogue]
                 outcome.reward, outcome.success = bonus + costs, lane.success
                 outcome.turns, outcome.misheard = lane.user.turns, lane.misheard
                 lane.dialogue = NONE
@@ -141,10 +139,7 @@ def _advance(
         if lane.dialogue == NONE and run.started < run.dialogues:
             _open(world, run, lane, mind)
             _exchange(world, run, lane, mind)
-        if lane.dialogue != NONE:
-            summary.summarise(mind, index, seen.features[n], seen.mask[n])
-        else:
-            seen.features[n] = 0.0
+        mind.idle = lane.dialogue == NONE
 
 
 class Environment:
@@ -156,7 +151,13 @@ class Environment:
     """
 
     def __init__(
-        self, world: World, lanes: int, dialogues: int, seed: np.random.SeedSequence, first: int = 0
+        self,
+        world: World,
+        lanes: int,
+        dialogues: int,
+        seed: np.random.SeedSequence,
+        space: Space = DEFAULT,
+        first: int = 0,
     ) -> None:
         runs = Run.many(1)
         self.run, self._counts = Run.at(runs, 0), np.asarray(runs)[0]
@@ -166,10 +167,10 @@ class Environment:
         np.asarray(self.lanes)["dialogue"] = NONE
         self._outcomes = Outcome.many(dialogues)
         self._world = world
-        beliefs = Belief.many(lanes)
+        self.minds = Minds(space, world.entities, lanes)
         self._steps = [
             Step(
-                summary.blank(beliefs, world.entities),
+                self.minds.blank(),
                 np.zeros(lanes, np.float32),
                 np.ones(lanes, bool),
             )
@@ -203,5 +204,9 @@ class Environment:
         if chosen.shape != (len(self.lanes),) or chosen.view(np.uint64).max() >= self._actions:
             raise ValueError("each lane needs the number of one summary action")
         self._steps.reverse()
-        _advance(self._world, self.run, self.lanes, chosen, self._steps[0], self._outcomes)
+        minds, (seen, reward, done) = self.minds, self._steps[0]
+        state = self.run, self.lanes, minds.beliefs
+        _advance(self._world, *state, minds.actions, chosen, reward, done, self._outcomes)
+        minds.track()
+        minds.observe(seen)
         return self._steps[0]

@@ -117,11 +117,20 @@ def _pursue(user: User, slot: int, value: int) -> None:
 
 
 @kernel
+def _start_over(user: User) -> None:
+    """The goal stays, and must be said again."""
+    user.said = user.confirmed = user.told = user.violated = 0
+    user.offer, user.trusting = NONE, False
+
+
+@kernel
 def listen(user: User, index: Index, system: CodedTurn) -> None:
     user.prompt, user.asked, user.mistaken = OPEN, NONE, 0
     content = (
         user.offer != NONE and not user.violated and user.last not in (INFORMED, WANTED_ANOTHER)
     )
+    if system.length and system.acts[0].type == coded.WELCOME:
+        _start_over(user)
     _take_offer(user, index, system)
     _take_refusal(user, index, system)
     _take_questions(user, index, system)
@@ -229,6 +238,8 @@ def remember(user: User, index: Index, said: CodedTurn) -> None:
             informs = True
         elif kind in (coded.REQUEST, coded.CONFIRM) and slot != NONE:
             user.last, user.requests = REQUESTED, user.requests | 1 << slot
+        elif kind == coded.RESTART:
+            _start_over(user)
         elif kind == coded.REQALTS:
             user.last = WANTED_ANOTHER
         elif kind == coded.AFFIRM and user.prompt == CONFIRMS_RIGHT and user.asked != NONE:

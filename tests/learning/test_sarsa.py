@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from learning.linear import LinearQ
 from learning.policy import Transition
 from learning.sarsa import Sarsa
-from woz_core.state.summary import Layout, Observation
+from woz_core.state.summaries.shape import Layout, Observation
 
 TABULAR = Layout(slots=0, global_features=2, slot_features=0, slot_kinds=0, global_kinds=2)
 SLOTTED = Layout(slots=3, global_features=4, slot_features=2, slot_kinds=2, global_kinds=2)

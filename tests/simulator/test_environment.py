@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 import wozlab
 from learning import evaluation
 from learning.handcrafted import Handcrafted
-from learning.policy import RandomPolicy
+from learning.policy import RandomPolicy, Strategy
 from learning.rollout import rollout
 from simulator.assembly import assemble
 from simulator.environment import Environment
 from tests.support.studies import small_study
 from woz_core.limits import MAX_CONSTRAINT_SLOTS, MAX_SLOTS
-from woz_core.state.actions import action_names
+from woz_core.state.space import DEFAULT
 from woz_core.study.folder import Study
 
 SEED = np.random.SeedSequence(0)
@@ -46,7 +46,7 @@ class Always:
     """Ignores the masks."""
 
     def __init__(self, study, action):
-        self._action = action_names(study.domain.constraints).index(action)
+        self._action = [*DEFAULT.shape(study.domain.constraints).actions].index(action)
 
     def act(self, seen):
         return np.full(len(seen.mask), self._action)
@@ -55,7 +55,7 @@ class Always:
 @pytest.mark.parametrize("action", ["bye", "repeat", "request(food)"])
 def test_hanging_up_and_stalling_never_succeed(study, action):
     outcomes = evaluation.run(
-        assemble(study, reward="standard").world, Always(study, action), 1000, 0
+        assemble(study, reward="standard").world, Strategy(Always(study, action)), 1000, 0
     )
     assert not outcomes["success"].any()
     assert outcomes["reward"].max() < 0
@@ -64,7 +64,7 @@ def test_hanging_up_and_stalling_never_succeed(study, action):
 def test_always_offering_scores_badly(study):
     """It succeeds only where the user has nothing to ask."""
     world = assemble(study, reward="standard").world
-    assert evaluation.run(world, Always(study, "offer"), 2000, 0)["reward"].mean() < 0
+    assert evaluation.run(world, Strategy(Always(study, "offer")), 2000, 0)["reward"].mean() < 0
 
 
 def test_always_refusing_scores_badly(study):
@@ -77,7 +77,7 @@ def test_always_refusing_scores_badly(study):
             seen.beliefs["matches"] = 0
             return super().act(seen)
 
-    outcomes = evaluation.run(world, Refusing(study, "offer"), 2000, 0)
+    outcomes = evaluation.run(world, Strategy(Refusing(study, "offer")), 2000, 0)
     assert outcomes["success"].mean() < 0.1
     assert outcomes["reward"].mean() < 0
 
@@ -121,7 +121,8 @@ def test_any_domain_runs_within_its_arrays(constraints, others, entities, values
         small_study(text, "\n".join([",".join(["name", *slots]), *lines])), error_rate=0.3
     ).world
     scores = [
-        evaluation.run(world, p, 400, 0) for p in (RandomPolicy(rng), Handcrafted(world.entities))
+        evaluation.run(world, Strategy(p), 400, 0)
+        for p in (RandomPolicy(rng), Handcrafted(world.entities))
     ]
     assert scores[0]["reward"].mean() < scores[1]["reward"].mean()
     assert scores[1]["success"].mean() > 0.75

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import wozlab
 from learning.demonstrations import demonstrations
 from learning.handcrafted import Handcrafted
+from learning.policy import Strategy
 from learning.transcripts import transcribe
 from simulator import tables
 from simulator.assembly import assemble
@@ -58,7 +59,7 @@ def test_fit_recovers_the_simulator_that_made_a_corpus(folder):
     confirming[..., [NUMBER["affirm"], NUMBER["affirm+inform"]]] = 0.3, 0.7
     world = simulator.world._replace(user=agenda_user()._replace(move=own))
     policy = Handcrafted(world.entities)
-    made = [*transcribe(simulator._replace(world=world), study, policy, 0, 800)]
+    made = [*transcribe(simulator._replace(world=world), study, Strategy(policy), 0, 800)]
     add_dialogues(study, [dialogue for dialogue, _ in made])
     fitted = wozlab.fit(folder)
     assert fitted.simulated

@@ -5,12 +5,13 @@ from hypothesis import strategies as st
 
 from tests.support.studies import STUDY, TABLE, small_study
 from woz_core.acts import SYSTEM_ACTS, Hypothesis, format_acts, parse_acts
-from woz_core.state import summary
 from woz_core.state.codec import Vocabulary
 from woz_core.state.live import DialogueState
+from woz_core.state.space import DEFAULT
 
 CAFES = Vocabulary(small_study().domain)
-NAMES = summary.names(CAFES.domain.constraints)
+SHAPE = DEFAULT.shape(CAFES.domain.constraints)
+NAMES = {"features": SHAPE.features, "actions": [*SHAPE.actions]}
 
 
 def hear(state, *nbest):

@@ -85,3 +85,21 @@ class Generator:
         text = self._templates.get(f"{key}({slot})") or self._templates[key]
         filled = fill(text, {"label": self._domain.labels[slot], **fields})
         return filled[:-1] if filled.endswith("..") and not text.endswith("..") else filled
+
+
+class Voice:
+    """Words a policy's turns in one dialogue. A turn that is said again keeps its words."""
+
+    def __init__(self, generator: Generator) -> None:
+        self._generator, self._text = generator, ""
+        self._acts: Sequence[Act] = ()
+        self._entity: int | None = None
+
+    def say(self, acts: Sequence[Act], entity: int | None) -> str:
+        """`entity` is the row that the turn offers or tells about, if any."""
+        if acts != self._acts or entity not in (None, self._entity):
+            self._text = self._generator.say(acts, known=entity == self._entity)
+        if entity is not None or Act("welcomemsg") in acts:
+            self._entity = entity
+        self._acts = acts
+        return self._text

@@ -1,13 +1,11 @@
-"""Summary actions: which of them mean something now, and the full acts that each stands for.
+"""Summary actions, and the full acts that each stands for.
 
-With S constraint slots, action `kind * S + slot` requests, confirms or selects one slot, and the
-actions after those concern the dialogue as a whole.
+An action is a kind and a slot. Where a summary leaves the slot open, a heuristic picks it. With the
+masks off any action may be taken, so one that means nothing falls back on the nearest that does.
 """
 
-from collections.abc import Sequence
-
-from woz_core.compiled import Array, kernel
-from woz_core.compiled.bits import has
+from woz_core.compiled import kernel
+from woz_core.compiled.bits import has, lowest
 from woz_core.state import coded
 from woz_core.state.belief import (
     ALTERNATIVE,
@@ -20,103 +18,127 @@ from woz_core.state.belief import (
     REPEAT,
     REQMORE,
     SELECT,
+    WELCOME,
     Belief,
     note_system,
-    reset,
+    top_request,
 )
 from woz_core.state.coded import NONE, CodedTurn, add_act
 from woz_core.state.index import Index
 
-SLOT_KINDS = ("request", "confirm", "select")
-GLOBAL_KINDS = ("offer", "alternative", "answer", "reqmore", "repeat", "bye")
+# The kinds besides those that a belief records as the system's last move.
+CONFREQ, GREET, BY_CONSTRAINTS, BY_NAME, MORE, CHECK = range(WELCOME + 1, WELCOME + 7)
 HEARD = 0.01  # under this, a value or a request was not heard at all
-LEAVING = 0.1  # the least sign of leaving that allows a goodbye
-CLEAR = 0.9  # from here on, there is no doubt about what the user did
-
-
-def action_names(constraints: Sequence[str]) -> list[str]:
-    return [f"{kind}({slot})" for kind in SLOT_KINDS for slot in constraints] + [*GLOBAL_KINDS]
+HEEDED = 0.5  # over this, a wish to start over or to hear a turn again is carried out
 
 
 @kernel
-def action_number(index: Index, kind: int, slot: int) -> int:
-    slots = index.constraints
-    return kind * slots + slot if kind < OFFER else OFFER * slots + kind - OFFER
-
-
-@kernel
-def top_request(belief: Belief, index: Index) -> float:
-    top = 0.0
-    for slot in range(index.slots):
-        top = max(top, belief.requested[slot])
-    return top
-
-
-@kernel
-def allow(belief: Belief, index: Index, mask: Array) -> None:
-    """Forbid what would be meaningless, and leave every judgement to the policy.
-
-    It is meaningless to act on what was not heard at all, to ask about what is certain, to beg
-    pardon for a turn that was clear, and to go on as if a clear wish had not been spoken.
-    """
-    request = top_request(belief, index) if belief.offer != NONE else 0.0
-    present = belief.bye < CLEAR
-    known = by_name = belief.query[index.constraints] != NONE
-    for slot in range(index.constraints):
-        known |= belief.query[slot] != NONE
-        asking = present and not by_name and belief.p[slot, 0] < 1 - HEARD
-        mask[action_number(index, ASK, slot)] = asking
-        mask[action_number(index, CONFIRM, slot)] = asking and belief.p[slot, 0] >= HEARD
-        mask[action_number(index, SELECT, slot)] = asking and belief.p[slot, 1] >= HEARD
-    another = belief.reqalts if belief.offer_fits and known else 0.0
-    served = (belief.offer_fits or belief.refused) and max(request, another) < CLEAR
-    mask[action_number(index, OFFER, NONE)] = present and known and another < CLEAR
-    mask[action_number(index, ALTERNATIVE, NONE)] = present and another >= HEARD
-    mask[action_number(index, ANSWER, NONE)] = request >= (HEARD if present else CLEAR)
-    mask[action_number(index, REQMORE, NONE)] = present and served
-    mask[action_number(index, REPEAT, NONE)] = present and belief.clarity < CLEAR
-    mask[action_number(index, BYE, NONE)] = belief.bye >= LEAVING and request < CLEAR
-
-
-@kernel
-def greet(belief: Belief, index: Index, system: CodedTurn) -> None:
+def greet(belief: Belief, index: Index) -> None:
     """Begin a dialogue."""
-    reset(belief, index)
-    system.length = 0
-    add_act(system, coded.WELCOME, NONE, NONE)
-    note_system(belief, index, system)
+    belief.turn = belief.system.length = 0
+    add_act(belief.system, coded.WELCOME, NONE, NONE)
+    note_system(belief, index)
 
 
 @kernel
-def perform(belief: Belief, index: Index, action: int, system: CodedTurn) -> None:
-    """Write the acts of a summary action to `system`, and note that they were said."""
-    slots = index.constraints
-    kind, slot = action // slots, action % slots
-    if kind >= OFFER:
-        kind = OFFER + action - OFFER * slots
-    system.length = 0
-    if kind == ASK:
-        add_act(system, coded.REQUEST, slot, NONE)
-    elif kind == CONFIRM:
-        add_act(system, coded.EXPL_CONF, slot, belief.values[slot, 0])
-    elif kind == SELECT:
+def perform(belief: Belief, index: Index, kind: int, slot: int) -> None:
+    """Write an action's acts to `belief.system`, and note that they were said."""
+    system = belief.system
+    mends = kind in (REPEAT, GREET)
+    if not (mends and belief.again > HEEDED):  # or else the last turn stands, and is said again
+        system.length = 0
+        if kind in (WELCOME, GREET) or (mends and belief.restart > HEEDED):
+            add_act(system, coded.WELCOME, NONE, NONE)
+        elif kind < OFFER or kind == CONFREQ:
+            _question(belief, index, kind, slot)
+        elif kind in (OFFER, ALTERNATIVE, BY_CONSTRAINTS, BY_NAME):
+            _present(belief, index, kind == ALTERNATIVE)
+        elif kind in (ANSWER, CHECK, MORE) and belief.offer != NONE:
+            _describe(index, belief.offer, _to_answer(belief, index, kind), system)
+        else:
+            act = coded.REQMORE if kind == REQMORE else coded.REPEAT
+            add_act(system, coded.BYE if kind == BYE else act, NONE, NONE)
+    note_system(belief, index)
+
+
+@kernel
+def askable(belief: Belief, index: Index) -> tuple[int, int, int]:
+    """The slots that there is a point in requesting, in confirming, and in a choice about."""
+    ask = confirm = select = 0
+    if belief.query[index.constraints] == NONE:
+        for slot in range(index.constraints):
+            ask |= (belief.p[slot, 0] < 1 - HEARD) << slot
+            confirm |= (belief.p[slot, 0] >= HEARD) << slot
+            select |= (belief.p[slot, 1] >= HEARD) << slot
+    return ask, ask & confirm, ask & select
+
+
+@kernel
+def _pick(belief: Belief, slots: int, kind: int) -> int:
+    """The emptiest and least asked slot to request, the shakiest to confirm, the most torn."""
+    best, most = NONE, -1e9
+    while slots:
+        slot = lowest(slots)
+        top, asked = belief.p[slot, 0], belief.questions[slot]
+        need = belief.p[slot, 1] if kind == SELECT else -top - 0.25 * asked
+        if kind == CONFIRM and top < PLAUSIBLE:
+            need += 2 * top - 2
+        if need > most:
+            best, most = slot, need
+        slots &= slots - 1
+    return best
+
+
+@kernel
+def implicit_pair(belief: Belief, index: Index) -> tuple[int, int]:
+    """A slot to confirm in passing and an empty one to request. The first is NONE if none fit."""
+    ask, confirm, _ = askable(belief, index)
+    for slot in range(index.constraints):
+        ask &= ~((belief.query[slot] != NONE) << slot)
+    return _pick(belief, confirm & ~ask if ask else 0, CONFIRM), _pick(belief, ask, ASK)
+
+
+@kernel
+def _question(belief: Belief, index: Index, kind: int, slot: int) -> None:
+    system = belief.system
+    if kind == CONFREQ:
+        kind, (passing, slot) = ASK, implicit_pair(belief, index)
+        if passing != NONE:
+            add_act(system, coded.IMPL_CONF, passing, belief.values[passing, 0])
+    if slot == NONE:
+        slot = max(0, _pick(belief, askable(belief, index)[kind], kind))
+    if kind == SELECT and belief.p[slot, 1] > 0:
         add_act(system, coded.SELECT, slot, belief.values[slot, 0])
         add_act(system, coded.SELECT, slot, belief.values[slot, 1])
-    elif kind == ANSWER:
-        least = min(PLAUSIBLE, top_request(belief, index))
-        _describe(index, belief.offer, _requested(belief, index, least), system)
-    elif kind in (OFFER, ALTERNATIVE):
-        entity = belief.fresh
-        if kind == OFFER and (belief.offer_fits or entity == NONE):
-            entity = belief.offer if belief.offer_fits else belief.best
-        if entity == NONE:
-            _refuse(belief, index, system)
-        else:
-            _describe(index, entity, _to_mention(belief, index), system)
+    elif kind != ASK and belief.p[slot, 0] > 0:
+        add_act(system, coded.EXPL_CONF, slot, belief.values[slot, 0])
     else:
-        act = coded.REQMORE if kind == REQMORE else coded.REPEAT
-        add_act(system, coded.BYE if kind == BYE else act, NONE, NONE)
-    note_system(belief, index, system)
+        add_act(system, coded.REQUEST, slot, NONE)
+
+
+@kernel
+def _present(belief: Belief, index: Index, another: bool) -> None:
+    entity = belief.fresh
+    if not another and (belief.offer_fits or entity == NONE):
+        entity = belief.offer if belief.offer_fits else belief.best
+    if entity == NONE:
+        _refuse(belief, index, belief.system)
+    else:
+        _describe(index, entity, _to_mention(belief, index), belief.system)
+
+
+@kernel
+def _to_answer(belief: Belief, index: Index, kind: int) -> int:
+    """What was asked. For a wish to hear more, it is one thing that has not been said."""
+    if kind == CHECK:
+        return belief.checking
+    top = top_request(belief, index)
+    if top == 0:
+        return 0
+    if kind == ANSWER and belief.more < top:
+        return _requested(belief, index, min(PLAUSIBLE, top))
+    untold = (1 << index.slots) - 1 & ~belief.told & ~(1 << index.constraints)
+    return untold & -untold if belief.more > 0 else 0
 
 
 @kernel

@@ -24,7 +24,13 @@ _MOVES[[coded.REQUEST, coded.EXPL_CONF, coded.SELECT]] = ASK, CONFIRM, SELECT
 _MOVES[[coded.REQMORE, coded.REPEAT, coded.BYE]] = REQMORE, REPEAT, BYE
 
 
+METHODS = ("byconstraints", "byname", "byalternatives", "finished")
+CONSTRAINED, NAMED, ALTERNATIVES, FINISHED = range(len(METHODS))
+
+
 class Belief(Record):
+    idle: bool  # a lane with no dialogue in it
+    blank: bool  # nothing has been tracked since the start, or since a restart
     turn: Int
     # What was heard in the last turn, each as a probability.
     informed: Float
@@ -33,6 +39,16 @@ class Belief(Record):
     clarity: Float  # the score of the best hypothesis that holds any act
     reqalts: Float
     bye: Float
+    again: Float  # a wish to hear the last turn again
+    restart: Float
+    more: Float  # a wish to hear more about the offer
+    checking: Mask  # of `just_requested`, those asked as a yes-or-no question
+    method: Annotated[Array, shaped(Float, len(METHODS))]  # the rest is "none yet"
+    # Only from a tracker that keeps whole goals. Otherwise `top` is 0.
+    top: Float
+    second: Float
+    grounded: Mask
+    denied: Mask
     # The search that the belief stands for.
     by_name: Float
     matches: Int
@@ -55,30 +71,38 @@ class Belief(Record):
     values: Annotated[Array, shaped(Int, SEARCHABLE, CANDIDATES)]
     p: Annotated[Array, shaped(Float, SEARCHABLE, CANDIDATES)]
     requested: Annotated[Array, shaped(Float, MAX_SLOTS)]
-    evidence: Annotated[Array, shaped(Float, MAX_SLOTS)]  # the tracker's scratch space; all zero
     offered: Annotated[Array, shaped(Int, REMEMBERED)]
     found: Annotated[Array, shaped(Int, REMEMBERED + 1)]
+    system: CodedTurn  # the last exchange
+    heard: CodedTurn
 
 
 @kernel
 def reset(belief: Belief, index: Index) -> None:
-    belief.turn = belief.offers = belief.repeats = belief.told = belief.matches = 0
-    belief.just_requested = 0
+    """Forget all but the number of turns, and the last exchange."""
+    belief.offers = belief.repeats = belief.told = belief.matches = 0
+    belief.just_requested = belief.checking = belief.grounded = belief.denied = 0
+    belief.blank = True
+    belief.again = belief.restart = belief.more = belief.top = belief.second = 0.0
+    for method in range(len(METHODS)):
+        belief.method[method] = 0.0
     belief.informed = belief.silent = belief.reqalts = belief.bye = 0.0
     belief.by_name = belief.clarity = 0.0
     belief.offer = belief.best = belief.fresh = belief.move = belief.move_slot = NONE
     belief.offer_fits = belief.refused = belief.searched = False
     for slot in range(index.constraints + 1):
         belief.query[slot], belief.questions[slot] = NONE, 0
-        for rank in range(CANDIDATES):
-            belief.values[slot, rank], belief.p[slot, rank] = NONE, 0.0
+        clear(belief, slot)
     for slot in range(index.slots):
         belief.requested[slot] = 0.0
 
 
 @kernel
-def note_system(belief: Belief, index: Index, system: CodedTurn) -> None:
+def note_system(belief: Belief, index: Index) -> None:
     """Record what the system said, whether a policy or a wizard chose it."""
+    system = belief.system
+    if system.length and system.acts[0].type == coded.WELCOME:
+        reset(belief, index)
     move, move_slot, told, before = WELCOME, NONE, 0, belief.offer
     seeking = ALTERNATIVE if belief.offer_fits else OFFER
     for n in range(system.length):
@@ -111,6 +135,54 @@ def _note_offer(belief: Belief, entity: int) -> None:
     belief.offer, belief.told, belief.searched, belief.refused = entity, 0, False, False
     belief.offered[belief.offers % REMEMBERED] = entity
     belief.offers += 1
+
+
+@kernel
+def place(belief: Belief, slot: int, value: int, p: float) -> None:
+    """Give a value this probability, and keep the slot's candidates in order."""
+    values, chances = belief.values[slot], belief.p[slot]
+    rank = 0
+    while rank < CANDIDATES - 1 and values[rank] != value:
+        rank += 1
+    if values[rank] != value and p <= chances[rank]:
+        return
+    while rank > 0 and chances[rank - 1] < p:
+        values[rank], chances[rank] = values[rank - 1], chances[rank - 1]
+        rank -= 1
+    while rank < CANDIDATES - 1 and chances[rank + 1] > p:
+        values[rank], chances[rank] = values[rank + 1], chances[rank + 1]
+        rank += 1
+    values[rank], chances[rank] = value, p
+
+
+@kernel
+def chance_of(belief: Belief, slot: int, value: int) -> float:
+    p = 0.0
+    for rank in range(CANDIDATES):
+        p += belief.p[slot, rank] * (belief.values[slot, rank] == value)
+    return p
+
+
+@kernel
+def unmentioned(belief: Belief, slot: int) -> float:
+    rest = 1.0
+    for rank in range(CANDIDATES):
+        rest -= belief.p[slot, rank]
+    return max(0.0, rest)
+
+
+@kernel
+def clear(belief: Belief, slot: int) -> None:
+    for rank in range(CANDIDATES):
+        belief.values[slot, rank], belief.p[slot, rank] = NONE, 0.0
+
+
+@kernel
+def top_request(belief: Belief, index: Index) -> float:
+    top = belief.more
+    for slot in range(index.slots):
+        top = max(top, belief.requested[slot])
+    return top
 
 
 @kernel

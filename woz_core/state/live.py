@@ -8,63 +8,55 @@ import numpy as np
 from woz_core.acts import Hypothesis, resolve_this
 from woz_core.compiled import entry
 from woz_core.corpus.records import Turn
-from woz_core.state import actions, focus, summary
-from woz_core.state.belief import PLAUSIBLE, Belief, note_system
+from woz_core.state import actions
+from woz_core.state.belief import METHODS, PLAUSIBLE, Belief, note_system
 from woz_core.state.codec import Codec, Vocabulary
-from woz_core.state.coded import NONE, CodedTurn
+from woz_core.state.coded import NONE
 from woz_core.state.index import find
-from woz_core.state.summary import Observation
+from woz_core.state.space import DEFAULT, Minds, Space
+from woz_core.state.summaries.shape import Observation
 
 _greet = entry(actions.greet)
 _perform = entry(actions.perform)
 _note_system = entry(note_system)
-_track = entry(focus.track)
-_summarise = entry(summary.summarise)
 
 
 class DialogueState:
     """Acts must have passed `Domain.check`, since compiled code checks nothing."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._index = vocabulary.index
-        self._beliefs = Belief.many(1)
-        self._belief = Belief.at(self._beliefs, 0)
-        self._domain = vocabulary.domain
-        self._codec = Codec(vocabulary)
-        self._system, self._heard = CodedTurn.one(), CodedTurn.one()
-        _greet(self._belief, self._index, self._system)
-        self.system_acts = self._codec.read_system(self._system)
+    def __init__(self, vocabulary: Vocabulary, space: Space = DEFAULT) -> None:
+        self._index, self._domain = vocabulary.index, vocabulary.domain
+        self.minds, self.codec = Minds(space, self._index, 1), Codec(vocabulary)
+        self._belief = Belief.at(self.minds.beliefs, 0)
+        _greet(self._belief, self._index)
+        self.system_acts = self.codec.read_system(self._belief.system)
 
     def hear(self, nbest: Sequence[Hypothesis]) -> None:
         resolved = [Hypothesis(resolve_this(h.acts, self.system_acts), h.score) for h in nbest]
-        self._codec.write_heard(self._heard, resolved)
-        _track(self._belief, self._index, self._system, self._heard)
+        self.codec.write_heard(self._belief.heard, resolved)
+        self.minds.track()
 
     def perform(self, action: int) -> None:
         """Take a policy's summary action. `system_acts` then holds what it stands for."""
-        _perform(self._belief, self._index, action, self._system)
-        self.system_acts = self._codec.read_system(self._system)
+        _perform(self._belief, self._index, *self.minds.actions[:2, action].tolist())
+        self.system_acts = self.codec.read_system(self._belief.system)
 
     def note(self, turn: Turn) -> None:
         """Take in a turn that a wizard held, as far as it is labelled."""
         self.system_acts = turn.system_acts
-        self._codec.write_system(self._system, turn, self._belief.offer)
-        _note_system(self._belief, self._index, self._system)
+        self.codec.write_system(self._belief.system, turn, self._belief.offer)
+        _note_system(self._belief, self._index)
         if turn.user and turn.user.understood is not None:
             self.hear([Hypothesis(turn.user.understood)])
 
     def copy(self) -> "DialogueState":
         twin = copy.copy(self)
-        twin._beliefs, twin._system = Belief.many(1), CodedTurn.one()
-        np.asarray(twin._beliefs)[:] = np.asarray(self._beliefs)
-        twin._belief = Belief.at(twin._beliefs, 0)
-        twin._system.length, twin._system.acts = self._system.length, self._system.acts
+        twin.minds = self.minds.copy()
+        twin._belief = Belief.at(twin.minds.beliefs, 0)
         return twin
 
     def observe(self) -> Observation:
-        seen = summary.blank(self._beliefs, self._index)
-        _summarise(self._belief, self._index, seen.features[0], seen.mask[0])
-        return seen
+        return self.minds.observe(self.minds.blank())
 
     def matches(self) -> list[int]:
         """The rows of all entities that fit the query."""
@@ -98,7 +90,7 @@ class DialogueState:
         """For each slot that was mentioned, its values' probabilities, highest first."""
         rows = zip(self._domain.searchable, self._belief.values, self._belief.p, strict=False)
         return {
-            slot: {self._codec.word(v): float(q) for v, q in zip(values, p, strict=True) if q > 0}
+            slot: {self.codec.word(v): float(q) for v, q in zip(values, p, strict=True) if q > 0}
             for slot, values, p in rows
             if p[0] > 0
         }
@@ -107,10 +99,22 @@ class DialogueState:
     def query(self) -> dict[str, str]:
         """The values that the system would search by."""
         rows = zip(self._domain.searchable, self._belief.query, strict=False)
-        return {slot: self._codec.word(value) for slot, value in rows if value != NONE}
+        return {slot: self.codec.word(value) for slot, value in rows if value != NONE}
 
     @property
     def requested(self) -> dict[str, float]:
         """The slots that the user has asked for and not yet been told."""
         rows = zip(self._domain.slots, self._belief.requested, strict=False)
         return {slot: float(p) for slot, p in rows if p > 0}
+
+    @property
+    def method(self) -> dict[str, float]:
+        """How the user searches, in DSTC's words."""
+        known = dict(zip(METHODS, self._belief.method.tolist(), strict=True))
+        return known | {"none": max(0.0, 1 - sum(known.values()))}
+
+    @property
+    def discourse(self) -> dict[str, float]:
+        belief = self._belief
+        wishes = (belief.bye, belief.restart, belief.again, belief.more)
+        return dict(zip(("bye", "restart", "repeat", "more"), map(float, wishes), strict=True))

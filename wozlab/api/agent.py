@@ -10,6 +10,7 @@ import numpy as np
 from learning.library import load_policy
 from woz_core.acts import USER_ACTS, Act, Hypothesis, parse_acts
 from woz_core.errors import WozlabError
+from woz_core.language.generation import Voice
 from woz_core.limits import MAX_ACTS
 from woz_core.state.codec import Vocabulary
 from woz_core.state.live import DialogueState
@@ -36,13 +37,13 @@ class Agent:
         self._study.require_entities()
         self._vocabulary = Vocabulary(self._study.domain)
         rng = np.random.default_rng(seed)
-        self._policy = load_policy(self._study, self._vocabulary.index, policy, rng)
+        self._policy, self._space = load_policy(self._study, self._vocabulary.index, policy, rng)
         self._state: DialogueState | None = None
-        self._offer: int | None = None
 
     def start(self) -> Reply:
         """Begin a new dialogue."""
-        self._state, self._offer = DialogueState(self._vocabulary), None
+        self._state = DialogueState(self._vocabulary, self._space)
+        self._voice = Voice(self._study.generator)
         return self._reply(self._state)
 
     def hear(self, nbest: str | Iterable[tuple[str, float]]) -> Reply:
@@ -88,10 +89,7 @@ class Agent:
 
     def _reply(self, state: DialogueState) -> Reply:
         acts = state.system_acts
-        reply = Reply(
-            self._study.generator.say(acts, state.offer == self._offer), acts, Act("bye") in acts
-        )
-        self._offer = state.offer
+        reply = Reply(self._voice.say(acts, state.offer), acts, Act("bye") in acts)
         if reply.done:
             self._state = None
         return reply

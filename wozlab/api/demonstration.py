@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from learning.handcrafted import Handcrafted
-from learning.policy import any_allowed
+from learning.policy import Strategy, any_allowed
 from learning.transcripts import transcribe
 from simulator.assembly import Simulator, assemble
 from simulator.model import FitSummary
@@ -16,7 +16,7 @@ from woz_core.corpus.collection import add_dialogues
 from woz_core.corpus.records import Dialogue
 from woz_core.errors import require_seed
 from woz_core.state.index import Index
-from woz_core.state.summary import Observation
+from woz_core.state.summaries.shape import Observation
 from woz_core.study.folder import Folder, Study
 from woz_core.study.questions import scores
 from woz_core.study.starters import create, template_files
@@ -75,7 +75,7 @@ def _collect(study: Study, simulator: Simulator, seed: int) -> Iterator[Dialogue
     """Subjects rate by success and length, each with a leniency of their own."""
     rng, tasks = np.random.default_rng(seed), study.file.tasks_a_subject
     leniency = rng.normal(0, 0.075, SUBJECTS)
-    wizard = _Wizard(simulator.world.entities, rng)
+    wizard = Strategy(_Wizard(simulator.world.entities, rng))
     # Another seed than the evaluation's, which should not meet the corpus's own users.
     runs = transcribe(simulator, study, wizard, seed + 1, SUBJECTS * tasks)
     for number, (dialogue, success) in enumerate(runs):

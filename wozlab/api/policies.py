@@ -10,7 +10,7 @@ import numpy as np
 
 from learning import evaluation, library
 from learning.evaluation import Estimate, Score
-from learning.policy import Policy
+from learning.policy import Strategy
 from learning.training import Settings, train
 from learning.transcripts import as_text, transcribe
 from simulator.assembly import Setup, Simulator, assemble
@@ -19,8 +19,6 @@ from woz_core.corpus.records import Dialogue
 from woz_core.errors import WozlabError, require_choice, require_number, require_seed, require_whole
 from woz_core.files import replacing
 from woz_core.limits import MAX_DIALOGUES
-from woz_core.state import focus
-from woz_core.state import summary as slots_summary
 from woz_core.study.folder import Folder, Study
 from wozlab.api import Progress
 
@@ -71,8 +69,8 @@ def learn(
     folder: Folder,
     *,
     algorithm: str = "sarsa",
-    summary: str = slots_summary.NAME,
-    tracker: str = focus.NAME,
+    summary: str = "slots",
+    tracker: str = "focus",
     dialogues: int | None = None,
     name: str | None = None,
     user: str | None = None,
@@ -86,8 +84,8 @@ def learn(
 ) -> Learned:
     """Learn a policy until it converges, or for exactly `dialogues`, and save it as `name`."""
     require_choice("algorithm", algorithm, ["sarsa"])
-    require_choice("summary", summary, [slots_summary.NAME])
-    require_choice("tracker", tracker, [focus.NAME])
+    require_choice("summary", summary, ["slots"])
+    require_choice("tracker", tracker, ["focus"])
     name = algorithm if name is None else name
     library.check_name(name)
     given = {"gamma": gamma, "lambda_": lambda_, "epsilon": epsilon}
@@ -180,5 +178,5 @@ def simulate(
     return results
 
 
-def _load(study: Study, simulator: Simulator, name: str, seed: int) -> Policy:
+def _load(study: Study, simulator: Simulator, name: str, seed: int) -> Strategy:
     return library.load_policy(study, simulator.world.entities, name, np.random.default_rng(seed))

@@ -1,0 +1,76 @@
+"""A tracker and a summary together: all that stands between the n-best lists and a policy."""
+
+import copy
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from woz_core.compiled import Array
+from woz_core.errors import require_choice
+from woz_core.state.belief import Belief
+from woz_core.state.index import Index
+from woz_core.state.masks import action_table
+from woz_core.state.summaries import SUMMARIES
+from woz_core.state.summaries.shape import Observation, Shape
+from woz_core.state.trackers import TRACKERS
+from woz_core.state.trackers.evidence import Evidence
+
+
+class Space(NamedTuple):
+    tracker: str = "focus-deny"
+    summary: str = "slots"
+    masks: bool = True
+    weights: Array = np.zeros(0, np.float32)  # of the `learned` tracker
+
+    def shape(self, constraints: Sequence[str]) -> Shape:
+        return SUMMARIES[self.summary].shape(constraints)
+
+
+DEFAULT = Space()
+
+
+def choose_space(tracker: str | None, summary: str, masks: bool = True) -> Space:
+    require_choice("summary", summary, SUMMARIES)
+    tracker = SUMMARIES[summary].tracker if tracker is None else tracker
+    require_choice("tracker", tracker, TRACKERS)
+    return Space(tracker, summary, bool(masks))
+
+
+@lru_cache
+def _sizes(summary: str, constraints: int) -> tuple[int, Array]:
+    shape = SUMMARIES[summary].shape([*map(str, range(constraints))])
+    return shape.layout.features, action_table([*shape.actions.values()])
+
+
+class Minds:
+    """The system's side of some dialogues: many in the simulator, and one in a live session."""
+
+    def __init__(self, space: Space, index: Index, lanes: int) -> None:
+        self._space, self._index = space, index
+        self._features, self.actions = _sizes(space.summary, index.constraints)
+        self._track, memory = TRACKERS[space.tracker]
+        self._summarise = SUMMARIES[space.summary].summarise
+        self.beliefs, self.memory = Belief.many(lanes), memory.many(lanes)
+        self._evidence = Evidence.one()
+
+    def blank(self) -> Observation:
+        lanes = len(self.beliefs)
+        features = np.zeros((lanes, self._features), np.float32)
+        return Observation(self.beliefs, features, np.ones((lanes, self.actions.shape[1]), bool))
+
+    def track(self) -> None:
+        """Take in each belief's last exchange."""
+        self._track(self.beliefs, self.memory, self._evidence, self._index, self._space.weights)
+
+    def observe(self, seen: Observation) -> Observation:
+        self._summarise(self.beliefs, seen.features, seen.mask, self._index, self.actions)
+        if not self._space.masks:
+            seen.mask.fill(True)
+        return seen
+
+    def copy(self) -> "Minds":
+        twin = copy.copy(self)
+        twin.beliefs, twin.memory = copy.copy(self.beliefs), copy.copy(self.memory)
+        return twin
