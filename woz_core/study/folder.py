@@ -9,7 +9,8 @@ from pathlib import Path
 from woz_core.errors import WozlabError
 from woz_core.files import read_text
 from woz_core.language.generation import Generator
-from woz_core.language.understanding import Spotter
+from woz_core.language.understanding.spotter import Spotter
+from woz_core.language.understanding.understander import Understander
 from woz_core.limits import MAX_STUDY_BYTES
 from woz_core.sheets.sources import table_text
 from woz_core.study.document import Document
@@ -71,6 +72,10 @@ class Study:
     @cached_property
     def spotter(self) -> Spotter:
         return Spotter(self.domain, self.file)
+
+    @cached_property
+    def understander(self) -> Understander:
+        return Understander(self.spotter)
 
     @property
     def database(self) -> Path | str:
