@@ -33,10 +33,14 @@ def evaluation_users(seed: int) -> np.random.SeedSequence:
 
 
 def run(world: World, strategy: Strategy, dialogues: int, seed: int) -> Array:
-    lanes, users = min(LANES, dialogues), evaluation_users(seed)
-    environment = Environment(world, lanes, dialogues, users, strategy.space)
+    return meet(world, strategy, dialogues, evaluation_users(seed))
+
+
+def meet(world: World, strategy: Strategy, dialogues: int, users: np.random.SeedSequence) -> Array:
+    environment = Environment(world, min(LANES, dialogues), dialogues, users, strategy.space)
     with threadpool_limits(1):
-        return rollout(environment, strategy.policy)
+        rollout(environment, strategy.policy)
+    return environment.outcomes
 
 
 def mean_of(values: Array) -> Estimate:

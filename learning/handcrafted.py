@@ -12,9 +12,6 @@ from woz_core.state.index import Index
 from woz_core.state.summaries.shape import Observation
 from woz_core.state.summaries.slots import action_number
 
-ENOUGH_SLOTS = 3  # with this many settled, dontcare included, ask for no more
-MOST_QUESTIONS = 3  # about one slot; after that, go on with what there is
-
 
 class Thresholds(NamedTuple):
     request: float = 0.3  # request a slot whose best value is less likely than this
@@ -23,6 +20,11 @@ class Thresholds(NamedTuple):
     rival: float = 0.2  # and the second is at least this likely
     heard: float = 0.05  # act on a faint request: a wrong guess costs what "pardon?" does
     bye: float = 0.5
+    enough: float = 3.0  # with this many slots settled, dontcare included, ask for no more
+    confirmations: float = 3.0  # after this many questions about a slot, confirm it no more
+    requests: float = 2.0  # and after this many, do not request it to narrow the search
+    restated: float = 0.5  # show that the offer meets a goal that is restated this clearly
+    silence: float = 0.5  # beg pardon for this much of it
 
 
 @kernel
@@ -41,7 +43,11 @@ def _rules(belief: Belief, index: Index, limits: Thresholds) -> tuple[int, int]:
             missing = slot
         # A wrong dontcare costs no more than a missing value, so it is not worth a question.
         unsure = limits.request <= top < limits.accept and belief.values[slot, 0] != ANY
-        if unsure and asked < MOST_QUESTIONS and (doubtful == NONE or top < belief.p[doubtful, 0]):
+        if (
+            unsure
+            and asked < limits.confirmations
+            and (doubtful == NONE or top < belief.p[doubtful, 0])
+        ):
             doubtful = slot
     if doubtful != NONE:
         top, second = belief.p[doubtful, 0], belief.p[doubtful, 1]
@@ -50,8 +56,8 @@ def _rules(belief: Belief, index: Index, limits: Thresholds) -> tuple[int, int]:
     if not settled:
         return kinds.ASK, missing
     # Narrow the search only while that can change the answer, and before the first offer.
-    narrowing = belief.matches > 1 and settled < ENOUGH_SLOTS and belief.offer == NONE
-    if narrowing and missing != NONE and belief.questions[missing] < MOST_QUESTIONS - 1:
+    narrowing = belief.matches > 1 and settled < limits.enough and belief.offer == NONE
+    if narrowing and missing != NONE and belief.questions[missing] < limits.requests:
         return kinds.ASK, missing
     if belief.refused and belief.informed < limits.request:
         return kinds.REQMORE, NONE
@@ -62,13 +68,13 @@ def _rules(belief: Belief, index: Index, limits: Thresholds) -> tuple[int, int]:
 def _discuss_offer(belief: Belief, index: Index, limits: Thresholds) -> int:
     request = top_request(belief, index)
     # The user restates the goal, so show that the offer meets it.
-    if belief.informed >= 0.5 > max(request, belief.reqalts):
+    if belief.informed >= limits.restated > max(request, belief.reqalts):
         return kinds.OFFER
     if request >= limits.heard and request >= belief.reqalts:
         return kinds.ANSWER
     if belief.reqalts >= limits.heard:
         return kinds.ALTERNATIVE
-    return kinds.REPEAT if belief.silent >= 0.5 else kinds.REQMORE
+    return kinds.REPEAT if belief.silent >= limits.silence else kinds.REQMORE
 
 
 @entry
@@ -80,9 +86,9 @@ def _choose(
         action = action_number(index, kind, slot)
         if not mask[lane, action]:  # a wish that the rules overlook: take the last action allowed
             action = mask.shape[1] - 2
-            while action > 0 and not mask[lane, action]:
+            while action >= 0 and not mask[lane, action]:
                 action -= 1
-        chosen[lane] = action
+        chosen[lane] = action % mask.shape[1]  # the goodbye, if nothing else is left
 
 
 class Handcrafted:
@@ -93,3 +99,6 @@ class Handcrafted:
         chosen = np.empty(len(seen.mask), np.int64)
         _choose(seen.beliefs, seen.mask, self._index, self._limits, chosen)
         return chosen
+
+    def arrays(self) -> dict[str, Array]:
+        return {"thresholds": np.array(self._limits)}

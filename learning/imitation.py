@@ -12,8 +12,8 @@ import numpy as np
 
 from learning.demonstrations import NO_ACTION, Demonstrations
 from learning.handcrafted import Handcrafted
-from learning.linear import LinearQ
-from learning.policy import best_allowed
+from learning.policy import best_allowed, drawn
+from learning.values.linear import LinearQ
 from simulator.folds import by_subject
 from woz_core.compiled import Array
 from woz_core.state.index import Index
@@ -32,6 +32,9 @@ class Manner(NamedTuple):
         scores[np.arange(len(scores)), advice] += self.lean
         return scores
 
+    def arrays(self) -> dict[str, Array]:
+        return self.q.arrays() | {"lean": np.array(self.lean)}
+
 
 class Imitation:
     def __init__(self, manner: Manner, index: Index, rng: np.random.Generator) -> None:
@@ -39,7 +42,7 @@ class Imitation:
 
     def act(self, seen: Observation) -> Array:
         scores = self._manner.scores(seen.features, self._rules.act(seen))
-        return best_allowed(scores + self._rng.gumbel(size=scores.shape), seen.mask)
+        return drawn(scores, seen.mask, self._rng)
 
 
 def imitate(shown: Demonstrations, layout: Layout) -> Manner:

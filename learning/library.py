@@ -2,28 +2,29 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
 
-from learning import imitation
+from learning import imitation, tuning
 from learning.handcrafted import Handcrafted
-from learning.linear import LinearQ, weight_shape
-from learning.policy import Policy, RandomPolicy, Strategy
-from woz_core import arrays
-from woz_core.compiled import Array
+from learning.policy import Policy, RandomPolicy, Storable, Strategy
+from learning.storage import open_policy, read_policy, write_policy
+from simulator.assembly import assemble
+from simulator.environment import World
+from woz_core.arrays import fingerprint
 from woz_core.errors import WozlabError, suggest
 from woz_core.state.index import Index
-from woz_core.state.space import DEFAULT
+from woz_core.state.space import DEFAULT, Space
 from woz_core.study.folder import Study
 
-KIND = arrays.Kind("policy", 1)
 BUILT_IN: dict[str, Callable[[Index, np.random.Generator], Policy]] = {
     "random": lambda _, rng: RandomPolicy(rng),
     "handcrafted": lambda index, _: Handcrafted(index),
 }
-RESERVED = (*BUILT_IN, "tuned", imitation.NAME)
+RESERVED = (*BUILT_IN, tuning.NAME, imitation.NAME)
 _NAME = re.compile(r"\w[\w.\-]{0,63}")
 
 
@@ -39,41 +40,48 @@ def versions(study: Study, name: str) -> dict[int, Path]:
     return {int(path.stem): path for path in files if path.stem.isdecimal()}
 
 
+def learned_names(study: Study) -> list[str]:
+    """The latest first."""
+    files = sorted(study.policies.glob("*/*.npz"), key=lambda path: -path.stat().st_mtime_ns)
+    folders = dict.fromkeys(path.parent.name for path in files)
+    return [name for name in folders if name not in RESERVED and versions(study, name)]
+
+
+def names(study: Study) -> list[str]:
+    """Every policy that the study can run, the learned ones first."""
+    wizard = [imitation.NAME] * bool(versions(study, imitation.NAME))
+    return [*learned_names(study), *wizard, tuning.NAME, "handcrafted", "random"]
+
+
 def save_wizard(study: Study, manner: imitation.Manner, details: Mapping[str, object]) -> int:
-    lean = {"lean": np.array(manner.lean)}
-    return save_policy(study, imitation.NAME, manner.q, {"algorithm": "imitation", **details}, lean)
+    details = {"algorithm": "imitation", **details}
+    return save_policy(study, imitation.NAME, manner, DEFAULT, details)
 
 
 def save_policy(
     study: Study,
     name: str,
-    q: LinearQ,
+    policy: Storable | imitation.Manner,
+    space: Space,
     details: Mapping[str, object],
-    more: Mapping[str, Array] = {},
 ) -> int:
     """Add a version under this name, and return its number."""
     folder = study.policies / name
     folder.mkdir(parents=True, exist_ok=True)
-    header = {
-        "tracker": "focus",
-        "summary": "slots",
-        "features": DEFAULT.shape(study.domain.constraints).features,
-        "actions": [*DEFAULT.shape(study.domain.constraints).actions],
-        **details,
-    }
     with FileLock(study.policies / ".lock"):
         version = max(versions(study, name), default=0) + 1
-        contents = {"weights": q.weights, **more}
-        arrays.save(folder / f"{version}.npz", KIND, study.domain, header, contents)
+        write_policy(folder / f"{version}.npz", study.domain, policy, space, details)
     return version
 
 
-def load_policy(study: Study, index: Index, name: str, rng: np.random.Generator) -> Strategy:
-    """`name` means its latest version, and `name@2` its second."""
+def pinned(study: Study, name: str, world: World | None = None) -> str:
+    """The `name@N` that a name means now. `tuned` is tuned to `world`, or to the default one."""
     if not isinstance(name, str):
         raise WozlabError("Give a policy by its name, such as 'sarsa'.")
     if name in BUILT_IN:
-        return Strategy(BUILT_IN[name](index, rng))
+        return name
+    if name == tuning.NAME:
+        return f"{name}@{_tuned_version(study, world or assemble(study).world)}"
     base, at, number = name.partition("@")
     stored = versions(study, base)
     if not stored and base == imitation.NAME:
@@ -82,27 +90,35 @@ def load_policy(study: Study, index: Index, name: str, rng: np.random.Generator)
             "a corpus with the system's acts."
         )
     if not stored:
-        learned = sorted({path.parent.name for path in study.policies.glob("*/*.npz")})
         raise WozlabError(
-            f"{study.policies}: no policy '{base}'. {suggest(base, [*BUILT_IN, *learned])} "
+            f"{study.policies}: no policy '{base}'. {suggest(base, names(study))} "
             f"`wozlab learn {study.folder}` adds one."
         )
     if at and not (number.isdecimal() and int(number) in stored):
         raise WozlabError(
             f"{study.policies / base}: no version '{number}'. The latest is {max(stored)}."
         )
-    path = stored[int(number) if at else max(stored)]
-    saved = arrays.load(
-        path,
-        KIND,
-        study.domain,
-        f"Run `wozlab {'fit' if base == imitation.NAME else 'learn'}` again.",
-    )
-    layout, features, actions, _ = DEFAULT.shape(study.domain.constraints)
-    if [saved.header.get("features"), saved.header.get("actions")] != [features, [*actions]]:
-        raise WozlabError(f"{path}: made with other features or actions. {saved.remedy}")
-    q = LinearQ(layout, saved.array("weights", weight_shape(layout)))
-    if base == imitation.NAME:
-        manner = imitation.Manner(q, float(saved.array("lean", ())))
-        return Strategy(imitation.Imitation(manner, index, rng))
-    return Strategy(q)
+    return f"{base}@{int(number) if at else max(stored)}"
+
+
+def _tuned_version(study: Study, world: World) -> int:
+    """The search runs once for each simulator."""
+    key = fingerprint(world)
+    for version, path in sorted(versions(study, tuning.NAME).items(), reverse=True):
+        with suppress(WozlabError):  # made for other slots, and of no use now
+            if open_policy(path, study.domain).header.get("world") == key:
+                return version
+    policy = Handcrafted(world.entities, tuning.tune(world))
+    return save_policy(study, tuning.NAME, policy, DEFAULT, {"algorithm": "search", "world": key})
+
+
+def file_of(study: Study, name: str) -> Path:
+    base, _, number = pinned(study, name).partition("@")
+    return versions(study, base)[int(number)]
+
+
+def load_policy(study: Study, index: Index, name: str, rng: np.random.Generator) -> Strategy:
+    """`name` means its latest version, and `name@2` its second."""
+    if (name := pinned(study, name)) in BUILT_IN:
+        return Strategy(BUILT_IN[name](index, rng))
+    return read_policy(file_of(study, name), study.domain, index, rng)

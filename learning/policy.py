@@ -1,4 +1,4 @@
-"""What every policy and every learner provides."""
+"""What every policy provides."""
 
 from typing import NamedTuple, Protocol
 
@@ -21,20 +21,10 @@ class Strategy(NamedTuple):
     space: Space = DEFAULT
 
 
-class Transition(NamedTuple):
-    """One step in every lane. Where a lane is `done`, the next state is a new dialogue's."""
+class Storable(Policy, Protocol):
+    """A policy that a file can hold."""
 
-    features: Array  # [lanes, features]
-    action: Array  # [lanes]
-    reward: Array
-    done: Array
-    next_features: Array
-    next_action: Array
-
-
-class Learner(Policy, Protocol):
-    def learn(self, step: Transition) -> None:
-        """Called straight after the `act` that chose `step.next_action`."""
+    def arrays(self) -> dict[str, Array]: ...
 
 
 def best_allowed(scores: Array, mask: Array) -> Array:
@@ -44,6 +34,20 @@ def best_allowed(scores: Array, mask: Array) -> Array:
 
 def any_allowed(mask: Array, rng: np.random.Generator) -> Array:
     return best_allowed(rng.random(mask.shape, np.float32), mask)
+
+
+def drawn(scores: Array, mask: Array, rng: np.random.Generator) -> Array:
+    """An allowed action by the softmax of its score."""
+    return best_allowed(scores + rng.gumbel(size=scores.shape), mask)
+
+
+def ranked(policy: Policy, seen: Observation) -> list[int]:
+    """The first lane's allowed actions: each is what the policy takes if it may take no earlier."""
+    seen, order = seen._replace(mask=seen.mask.copy()), []
+    for _ in range(seen.mask[0].sum()):
+        order.append(int(policy.act(seen)[0]))
+        seen.mask[0, order[-1]] = False
+    return order
 
 
 class RandomPolicy:

@@ -1,80 +1,115 @@
 """The schedule of a training run: exploration and step size decay, and it stops on a plateau."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from learning.linear import LinearQ
-from learning.policy import Transition
-from learning.rollout import rollout
-from learning.sarsa import Sarsa
+from learning.learners import ALGORITHMS
+from learning.learners.learner import Learner, Problem
+from learning.playback import Recording, play_back
+from learning.policy import Storable
+from learning.rollout import Dialogues, Transition, rollout
+from learning.settings import Settings
 from simulator.environment import Environment, World
 from woz_core.compiled import Array
-from woz_core.state.space import DEFAULT
+from woz_core.state.space import Space
+from woz_core.state.summaries.shape import Shape
 
 LANES = 1024
 DIALOGUES_A_LANE = 200  # at least, since lanes share each update
-ALPHA = 0.09  # under 2 / the number of active features, past which one lane diverges
-DECAY_OVER = 250_000  # dialogues, in which α and ε fall to a tenth
-WINDOW = 50_000  # dialogues whose mean reward is compared with that of the window before
-LONGEST = 1_000_000
+WINDOWS = 5  # in the span. Each one's mean reward is compared with that of the one before
+LONGEST = 4  # spans
+FIRST_SNAPSHOT = 250  # dialogues; each later one comes after twice as many
+
+Progress = Callable[[int, int], None]
 
 
-@dataclass(frozen=True)
-class Settings:
-    """With `dialogues`, the decay spans exactly that many. `epsilon` is the rate at the start."""
+class Course(Dialogues, Protocol):
+    @property
+    def finished(self) -> int: ...
 
-    dialogues: int | None = None
-    seed: int = 0
-    gamma: float = 1.0
-    lambda_: float = 0.7
-    epsilon: float = 0.5
+    @property
+    def outcomes(self) -> Array: ...
+
+    def wind_down(self) -> None: ...
 
 
 class Trained(NamedTuple):
-    q: LinearQ
+    policy: Storable
     outcomes: Array  # of every training dialogue, exploration included
     converged: bool
+    snapshots: dict[int, Storable]  # the policy after so many dialogues, if they were asked for
 
 
-def has_converged(rewards: Array) -> bool:
+def has_converged(rewards: Array, window: int) -> bool:
     """Whether the last window beats the one before by less than a standard error."""
-    before, last = rewards[-2 * WINDOW : -WINDOW], rewards[-WINDOW:]
-    return bool(last.mean() - before.mean() <= np.sqrt((last.var() + before.var()) / WINDOW))
+    before, last = rewards[-2 * window : -window], rewards[-window:]
+    return bool(last.mean() - before.mean() <= np.sqrt((last.var() + before.var()) / window))
 
 
-def train(
-    world: World, settings: Settings, progress: Callable[[int, int], None] | None = None
+def make_learner(shape: Shape, settings: Settings, recording: Recording | None = None) -> Learner:
+    algorithm = ALGORITHMS[settings.algorithm]
+    lanes = int(np.clip(settings.span // DIALOGUES_A_LANE, 1, LANES))
+    rng = np.random.default_rng(np.random.SeedSequence([settings.seed, 1]).spawn(2)[1])
+    options = settings.gamma, settings.lambda_, settings.horizon
+    learner = algorithm.learner(Problem(shape.layout, shape.table, lanes, rng, *options))
+    if recording:
+        with threadpool_limits(1):
+            play_back(recording, learner, algorithm.passes)
+    return learner
+
+
+def teach(
+    learner: Learner,
+    course: Course,
+    settings: Settings,
+    progress: Progress | None = None,
+    snapshots: bool = False,
 ) -> Trained:
-    span = settings.dialogues or DECAY_OVER
-    lanes = int(np.clip(span // DIALOGUES_A_LANE, 1, LANES))
-    users, exploration = np.random.SeedSequence([settings.seed, 1]).spawn(2)
-    # A constant added to every dialogue's reward changes no policy, and only slows learning.
-    unshifted = world._replace(reward=world.reward._replace(offset=0.0))
-    environment = Environment(unshifted, lanes, settings.dialogues or LONGEST, users)
-    q = LinearQ(DEFAULT.shape([*map(str, range(world.entities.constraints))]).layout)
-    learner = Sarsa(q, lanes, settings.gamma, settings.lambda_, np.random.default_rng(exploration))
-    learner.alpha, learner.epsilon = ALPHA, settings.epsilon
-    check_at, converged = span + WINDOW, False
+    span, window, taken = settings.span, settings.span // WINDOWS, dict[int, Storable]()
+    check_at = np.inf if settings.dialogues else span + window
+    learner.epsilon, converged = settings.epsilon, False
 
     def after(step: Transition) -> None:
         nonlocal check_at, converged
         learner.learn(step)
-        finished = environment.finished
-        decay = 0.1 ** min(1, finished / span)
-        learner.alpha, learner.epsilon = ALPHA * decay, settings.epsilon * decay
+        finished = course.finished
+        learner.pace = 0.1 ** min(1, finished / span)
+        learner.epsilon = settings.epsilon * learner.pace
+        if snapshots and finished >= (due := FIRST_SNAPSHOT << len(taken)):
+            taken[due] = learner.policy()
         if finished >= check_at:
-            check_at += WINDOW
-            outcomes = environment.outcomes
-            if converged := has_converged(outcomes["reward"][outcomes["turns"] > 0]):
-                environment.wind_down()
+            check_at += window
+            outcomes = course.outcomes
+            if converged := has_converged(outcomes["reward"][outcomes["turns"] > 0], window):
+                course.wind_down()
         if progress:
-            progress(finished, settings.dialogues or max(finished, check_at - converged * WINDOW))
+            expected = settings.dialogues or max(finished, check_at - converged * window)
+            progress(finished, int(expected))
 
     with threadpool_limits(1):  # the matrices are small: more threads would only spin
-        outcomes = rollout(environment, learner, after)
-    outcomes["reward"] += world.reward.offset
-    return Trained(q, outcomes, converged)
+        rollout(course, learner, after)
+        return Trained(learner.policy(), course.outcomes, converged, taken)
+
+
+def train(
+    world: World,
+    space: Space,
+    settings: Settings,
+    recording: Recording | None = None,
+    progress: Progress | None = None,
+    snapshots: bool = False,
+) -> Trained:
+    """With a `recording`, the learner starts from the corpus."""
+    shape = space.shape([*map(str, range(world.entities.constraints))])
+    learner = make_learner(shape, settings, recording)
+    dialogues = LONGEST * settings.span if settings.dialogues is None else settings.dialogues
+    # A constant added to every dialogue's reward changes no policy, and only slows learning.
+    unshifted = world._replace(reward=world.reward._replace(offset=0.0))
+    users = np.random.SeedSequence([settings.seed, 1]).spawn(2)[0]
+    environment = Environment(unshifted, learner.problem.lanes, dialogues, users, space)
+    trained = teach(learner, environment, settings, progress, snapshots)
+    trained.outcomes["reward"] += world.reward.offset
+    return trained

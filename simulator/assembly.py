@@ -92,6 +92,14 @@ def from_model(
     return Simulator(world, setup, vocabulary)
 
 
+def user_variants(study: Study, simulator: Simulator) -> dict[str, World]:
+    """The simulator's own world first, and then that world with each other user that there is."""
+    others = load_model(study.model, simulator.vocabulary).users if study.model.exists() else {}
+    others |= {"unfitted": agenda_user()} if others else {}
+    worlds = {kind: simulator.world._replace(user=user) for kind, user in others.items()}
+    return {simulator.setup.user: simulator.world} | worlds
+
+
 def _choose_user(study: Study, model: Model | None, choice: str | None) -> tuple[str, UserModel]:
     """Where nothing has been fitted, the agenda user has its hand-set odds."""
     kind = model.summary.user if model and choice in (None, "fitted") else choice or "agenda"

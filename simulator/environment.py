@@ -38,6 +38,7 @@ class Lane(Record):
     misheard: Int
     quality: Int
     success: bool
+    succeeded: bool  # the last dialogue that ended here
     behaviour: Stream
     noise: Stream
     user: User
@@ -131,7 +132,10 @@ def _advance(
             if done[n]:
                 bonus = reward.offset + reward.success * lane.success
                 rewards[n] += bonus
-                outcome = outcomes[lane.dialogue]
+                outcome, lane.succeeded = (
+                    outcomes[min(lane.dialogue, len(outcomes) - 1)],
+                    lane.success,
+                )
                 outcome.reward, outcome.success = bonus + costs, lane.success
                 outcome.turns, outcome.misheard = lane.user.turns, lane.misheard
                 lane.dialogue = NONE
@@ -143,7 +147,7 @@ def _advance(
 
 
 class Environment:
-    """Runs dialogues `first` to `first + dialogues` of a seed, each to its end.
+    """Runs dialogues `first` to `first + dialogues` of a seed, or with None, runs endlessly.
 
     A lane takes the next number when it is free, so long dialogues count as much as short ones and
     the outcomes do not depend on the number of lanes. A lane with nothing left to do has all-zero
@@ -154,7 +158,7 @@ class Environment:
         self,
         world: World,
         lanes: int,
-        dialogues: int,
+        dialogues: int | None,
         seed: np.random.SeedSequence,
         space: Space = DEFAULT,
         first: int = 0,
@@ -162,10 +166,10 @@ class Environment:
         runs = Run.many(1)
         self.run, self._counts = Run.at(runs, 0), np.asarray(runs)[0]
         self.run.seed, self.run.first = seed.generate_state(1, np.uint64)[0], first
-        self.run.dialogues = dialogues
+        self.run.dialogues = 2**62 if dialogues is None else dialogues
         self.lanes = Lane.many(lanes)
         np.asarray(self.lanes)["dialogue"] = NONE
-        self._outcomes = Outcome.many(dialogues)
+        self._outcomes = Outcome.many(dialogues or 1)
         self._world = world
         self.minds = Minds(space, world.entities, lanes)
         self._steps = [
@@ -181,6 +185,17 @@ class Environment:
     @property
     def running(self) -> bool:
         return bool(self._counts["finished"] < self._counts["dialogues"])
+
+    @property
+    def busy(self) -> Array:
+        busy: Array = np.asarray(self.lanes)["dialogue"] != NONE
+        return busy
+
+    @property
+    def succeeded(self) -> Array:
+        """For each lane, whether the last dialogue that ended in it did."""
+        succeeded: Array = np.asarray(self.lanes)["succeeded"]
+        return succeeded
 
     @property
     def finished(self) -> int:

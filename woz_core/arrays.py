@@ -1,5 +1,6 @@
 """Models and policies on disk: `.npz` arrays with a JSON header, and no pickle."""
 
+import hashlib
 import json
 import zipfile
 import zlib
@@ -73,3 +74,14 @@ def load(path: Path, kind: Kind, domain: Domain, remedy: str) -> Saved:
     if header.get("domain") != domain.fingerprint:
         raise WozlabError(f"{path}: made when the study had other slots. {remedy}")
     return Saved(path, remedy, header, arrays)
+
+
+def fingerprint(part: object) -> str:
+    """The same for two nests of tuples, lists and arrays just if they hold the same values."""
+    if isinstance(part, tuple | list):
+        content = " ".join(map(fingerprint, part)).encode()
+    elif isinstance(part, np.ndarray) and part.dtype.names:  # whose padding holds anything
+        return fingerprint([part[name] for name in part.dtype.names])
+    else:
+        content = part.tobytes() if isinstance(part, np.ndarray) else repr(part).encode()
+    return hashlib.sha256(content).hexdigest()[:16]

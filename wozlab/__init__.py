@@ -12,14 +12,16 @@ if TYPE_CHECKING:
     from wozlab.api.agent import Agent as Agent
     from wozlab.api.agent import Reply as Reply
     from wozlab.api.analysis import stats as stats
+    from wozlab.api.comparing import compare as compare
     from wozlab.api.corpora import dialogues as dialogues
     from wozlab.api.corpora import export as export
     from wozlab.api.corpora import import_corpus as import_corpus
     from wozlab.api.demonstration import demo as demo
+    from wozlab.api.environments import make_env as make_env
     from wozlab.api.fitting import assess as assess
     from wozlab.api.fitting import fit as fit
+    from wozlab.api.learning import learn as learn
     from wozlab.api.policies import evaluate as evaluate
-    from wozlab.api.policies import learn as learn
     from wozlab.api.policies import simulate as simulate
     from wozlab.api.safekeeping import backup as backup
     from wozlab.api.safekeeping import revoke as revoke
@@ -33,10 +35,13 @@ _HOMES = {
     "woz_core.errors": ("WozlabError",),
     "wozlab.api.agent": ("Agent", "Reply"),
     "wozlab.api.analysis": ("stats",),
+    "wozlab.api.comparing": ("compare",),
     "wozlab.api.corpora": ("dialogues", "export", "import_corpus"),
     "wozlab.api.demonstration": ("demo",),
+    "wozlab.api.environments": ("make_env",),
     "wozlab.api.fitting": ("assess", "fit"),
-    "wozlab.api.policies": ("evaluate", "learn", "simulate"),
+    "wozlab.api.learning": ("learn",),
+    "wozlab.api.policies": ("evaluate", "simulate"),
     "wozlab.api.safekeeping": ("backup", "revoke", "withdraw"),
     "wozlab.api.serving": ("serve",),
     "wozlab.api.studies": ("check", "init"),

@@ -6,7 +6,7 @@ from scipy import stats
 
 import wozlab
 from learning import evaluation
-from learning.training import WINDOW, has_converged
+from learning.training import has_converged
 from woz_core.errors import WozlabError
 
 
@@ -25,9 +25,9 @@ def test_the_default_run_converges_and_beats_the_baselines(demo_original):
 
 
 def test_a_run_has_converged_once_its_reward_stops_rising():
-    noise = np.random.default_rng(1).normal(0, 5, WINDOW)
-    assert has_converged(np.concatenate([noise, noise + 0.01]))
-    assert not has_converged(np.concatenate([noise, noise + 0.2]))
+    noise = np.random.default_rng(1).normal(0, 5, 50_000)
+    assert has_converged(np.concatenate([noise, noise + 0.01]), 50_000)
+    assert not has_converged(np.concatenate([noise, noise + 0.2]), 50_000)
 
 
 def test_a_seed_repeats_a_run_and_a_name_keeps_every_version(folder):
@@ -49,7 +49,7 @@ def test_the_fitted_reward_is_the_default_where_it_is_sound_and_can_be_learned(d
 def test_a_policy_file_says_how_it_was_made(demo):
     with np.load(demo / "policies" / "sarsa" / "1.npz", allow_pickle=False) as file:
         header = json.loads(str(file["header"]))
-    assert (header["format"], header["tracker"], header["summary"]) == (1, "focus", "slots")
+    assert (header["format"], header["tracker"], header["summary"]) == (2, "focus-deny", "slots")
     assert header["simulator"]["simulated_corpus"]
     assert "confirm(area)" in header["actions"]
 

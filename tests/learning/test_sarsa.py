@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from learning.linear import LinearQ
-from learning.policy import Transition
-from learning.sarsa import Sarsa
+from learning.learners.learner import Problem
+from learning.learners.sarsa import ALPHA, Sarsa
+from learning.rollout import Transition
 from woz_core.state.summaries.shape import Layout, Observation
 
 TABULAR = Layout(slots=0, global_features=2, slot_features=0, slot_kinds=0, global_kinds=2)
@@ -13,8 +13,8 @@ SLOTTED = Layout(slots=3, global_features=4, slot_features=2, slot_kinds=2, glob
 
 
 def learner(layout, lanes=1, gamma=0.9, lambda_=0.5, alpha=0.5):
-    sarsa = Sarsa(LinearQ(layout), lanes, gamma, lambda_, np.random.default_rng(0))
-    sarsa.alpha = alpha
+    sarsa = Sarsa(Problem(layout, None, lanes, np.random.default_rng(0), gamma, lambda_))
+    sarsa.pace = alpha / ALPHA
     return sarsa
 
 
@@ -34,6 +34,7 @@ def step(sarsa, features, action, reward, next_features, next_action, done=False
             each(done, bool),
             seen.features,
             sarsa.act(seen),
+            *(seen.mask, seen.mask, each(True, bool)),
         )
     )
 

@@ -25,18 +25,18 @@ def study(request):
 
 def test_outcomes_do_not_depend_on_the_number_of_lanes(study):
     world = assemble(study).world
-    few, many = (
-        rollout(Environment(world, n, 300, SEED), Handcrafted(world.entities)) for n in (1, 64)
-    )
-    assert few.tolist() == many.tolist()
+    few, many = (Environment(world, n, 300, SEED) for n in (1, 64))
+    for environment in (few, many):
+        rollout(environment, Handcrafted(world.entities))
+    assert few.outcomes.tolist() == many.outcomes.tolist()
 
 
 def test_the_rewards_paid_out_are_the_standard_reward(study):
     world, paid = assemble(study, reward="standard").world, []
     policy = RandomPolicy(np.random.default_rng(0))
-    outcomes = rollout(
-        Environment(world, 16, 2000, SEED), policy, lambda t: paid.append(t.reward.sum())
-    )
+    environment = Environment(world, 16, 2000, SEED)
+    rollout(environment, policy, lambda t: paid.append(t.reward.sum()))
+    outcomes = environment.outcomes
     assert outcomes["reward"].tolist() == (20 * outcomes["success"] - outcomes["turns"]).tolist()
     assert sum(paid) == outcomes["reward"].sum()
     assert outcomes["turns"].max() == 25

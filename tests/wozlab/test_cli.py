@@ -12,8 +12,7 @@ from tests.support.studies import write_dstc
 from woz_core.language.templates import TEMPLATES
 from woz_core.study.schema import StudyFile
 from woz_core.study.wording import PAGES
-from wozlab.cli import main
-from wozlab.cli.commands import app
+from wozlab.cli import app, main
 
 DOCS = Path(__file__).parents[2] / "docs"
 COMMANDS = typer.main.get_command(app).commands

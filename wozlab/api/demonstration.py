@@ -21,7 +21,8 @@ from woz_core.study.folder import Folder, Study
 from woz_core.study.questions import scores
 from woz_core.study.starters import create, template_files
 from wozlab.api.fitting import fit
-from wozlab.api.policies import Evaluation, Learned, evaluate, learn
+from wozlab.api.learning import Learned, learn
+from wozlab.api.policies import Evaluation, evaluate
 
 SUBJECTS = 40
 ERROR_RATE = 0.25

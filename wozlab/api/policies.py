@@ -1,22 +1,20 @@
-"""Learning policies in the simulator, and comparing them there."""
+"""Running policies in the simulator."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import msgspec
 import numpy as np
 
 from learning import evaluation, library
 from learning.evaluation import Estimate, Score
 from learning.policy import Strategy
-from learning.training import Settings, train
 from learning.transcripts import as_text, transcribe
 from simulator.assembly import Setup, Simulator, assemble
 from woz_core.compiled import Array
 from woz_core.corpus.records import Dialogue
-from woz_core.errors import WozlabError, require_choice, require_number, require_seed, require_whole
+from woz_core.errors import WozlabError, require_seed, require_whole
 from woz_core.files import replacing
 from woz_core.limits import MAX_DIALOGUES
 from woz_core.study.folder import Folder, Study
@@ -24,28 +22,6 @@ from wozlab.api import Progress
 
 if TYPE_CHECKING:
     import pandas as pd
-
-CURVE_POINTS = 50
-
-
-@dataclass(frozen=True)
-class Learned:
-    name: str
-    version: int
-    dialogues: int
-    turns: int
-    converged: bool | None  # None if a number of dialogues was asked for
-    simulator: Setup
-    outcomes: Array = field(repr=False)
-
-    @property
-    def curve(self) -> "pd.DataFrame":
-        """Mean reward, success and turns along the run, exploration included."""
-        import pandas as pd
-
-        stretches = np.array_split(self.outcomes, min(CURVE_POINTS, len(self.outcomes)))
-        means = {key: [s[key].mean() for s in stretches] for key in Score._fields}
-        return pd.DataFrame(means, pd.Index(np.cumsum([*map(len, stretches)]), name="dialogues"))
 
 
 @dataclass(frozen=True)
@@ -63,51 +39,6 @@ class Evaluation:
         columns = [key + end for key in Score._fields for end in ("", "_low", "_high")]
         rows = [np.ravel(score) for score in self.policies.values()]
         return pd.DataFrame(rows, pd.Index(list(self.policies), name="policy"), columns)
-
-
-def learn(
-    folder: Folder,
-    *,
-    algorithm: str = "sarsa",
-    summary: str = "slots",
-    tracker: str = "focus",
-    dialogues: int | None = None,
-    name: str | None = None,
-    user: str | None = None,
-    error_rate: float | None = None,
-    reward: str | None = None,
-    gamma: float | None = None,
-    lambda_: float | None = None,
-    epsilon: float | None = None,
-    seed: int = 0,
-    progress: Progress | None = None,
-) -> Learned:
-    """Learn a policy until it converges, or for exactly `dialogues`, and save it as `name`."""
-    require_choice("algorithm", algorithm, ["sarsa"])
-    require_choice("summary", summary, ["slots"])
-    require_choice("tracker", tracker, ["focus"])
-    name = algorithm if name is None else name
-    library.check_name(name)
-    given = {"gamma": gamma, "lambda_": lambda_, "epsilon": epsilon}
-    settings = Settings(
-        None if dialogues is None else require_whole("dialogues", dialogues, 1, MAX_DIALOGUES),
-        require_seed(seed),
-        **{k: require_number(k.rstrip("_"), v, 0, 1) for k, v in given.items() if v is not None},
-    )
-    study = Study(folder)
-    world, setup, _ = assemble(study, user, error_rate, reward)
-    q, outcomes, converged = train(world, settings, progress)
-    details = {
-        "algorithm": algorithm,
-        "seed": settings.seed,
-        "settings": asdict(settings) | {"dialogues": len(outcomes)},
-        "simulator": msgspec.to_builtins(setup),
-    }
-    version = library.save_policy(study, name, q, details)
-    turns = int(outcomes["turns"].sum())
-    return Learned(
-        name, version, len(outcomes), turns, None if dialogues else converged, setup, outcomes
-    )
 
 
 def evaluate(
@@ -179,4 +110,5 @@ def simulate(
 
 
 def _load(study: Study, simulator: Simulator, name: str, seed: int) -> Strategy:
-    return library.load_policy(study, simulator.world.entities, name, np.random.default_rng(seed))
+    world, rng = simulator.world, np.random.default_rng(seed)
+    return library.load_policy(study, world.entities, library.pinned(study, name, world), rng)

@@ -5,7 +5,10 @@ import io
 import sys
 
 from woz_core.errors import WozlabError
-from wozlab.cli.commands import app
+from wozlab.cli import commands, comparing, modelling
+from wozlab.cli.application import app
+
+__all__ = ["app", "commands", "comparing", "main", "modelling"]
 
 
 def main() -> None:

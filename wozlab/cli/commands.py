@@ -1,33 +1,23 @@
-"""One function for each command."""
+"""The commands that set a study up, run it and move its corpus."""
 
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 import wozlab
-from wozlab.cli import models, show, statistics
+from wozlab.cli import show, statistics
+from wozlab.cli.application import app
 from wozlab.cli.options import (
     Condition,
     Dir,
-    ErrorRate,
     Include,
     Json,
     Port,
-    Reward,
     Seed,
     Split,
-    User,
 )
 from wozlab.cli.progress import explaining_compilation, working
-
-app = Typer(
-    help="From a Wizard-of-Oz study to a learned dialogue policy. Start with `wozlab demo`.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
 
 
 @app.command(epilog="Example: wozlab demo --no-serve")
@@ -199,122 +189,3 @@ def stats(
     with working("Analysing", compiles=True):
         result = wozlab.stats(folder, include or (), split=split or (), condition=condition or ())
     statistics.analysed(result).print(as_json)
-
-
-@app.command(epilog="Example: wozlab fit my-study --limit 120")
-def fit(
-    folder: Dir,
-    limit: Annotated[int | None, Option(help="Fit to this many random dialogues.")] = None,
-    rating: Annotated[
-        str | None, Option(help="The answer or scale to fit the reward to. Default: the first.")
-    ] = None,
-    include: Include = None,
-    seed: Seed = 0,
-    as_json: Json = False,
-) -> None:
-    """Fit goal, user, error and reward models, and the wizard policy."""
-    with working("Fitting", compiles=True):
-        result = wozlab.fit(folder, limit, seed, include or (), rating=rating)
-    models.fitted(result).print(as_json)
-
-
-@app.command(epilog="Example: wozlab assess my-study --split dev")
-def assess(
-    folder: Dir,
-    split: Annotated[
-        str | None,
-        Option(help="Default: dev, validation or test, or else subjects held out in turn."),
-    ] = None,
-    user: User = None,
-    seed: Seed = 0,
-    as_json: Json = False,
-) -> None:
-    """Hold the fitted simulator against held-out dialogues."""
-    with working("Assessing", compiles=True):
-        result = wozlab.assess(folder, split, user=user, seed=seed)
-    models.assessed(result).print(as_json)
-
-
-@app.command(epilog="Example: wozlab learn my-study --user agenda --error-rate 0.2")
-def learn(
-    folder: Dir,
-    algorithm: Annotated[str, Option(help="sarsa: linear SARSA with traces.")] = "sarsa",
-    summary: Annotated[str, Option(help="The summary space: slots.")] = "slots",
-    tracker: Annotated[str, Option(help="The belief tracker: focus.")] = "focus",
-    dialogues: Annotated[int | None, Option(help="Default: until it converges.")] = None,
-    name: Annotated[str | None, Option(help="Default: the algorithm's name.")] = None,
-    user: User = None,
-    error_rate: ErrorRate = None,
-    reward: Reward = None,
-    gamma: Annotated[float | None, Option(help="Discount. Default: 1.")] = None,
-    lambda_: Annotated[float | None, Option("--lambda", help="Trace decay. Default: 0.7.")] = None,
-    epsilon: Annotated[float | None, Option(help="Exploration at the start. Default: 0.5.")] = None,
-    seed: Seed = 0,
-    as_json: Json = False,
-) -> None:
-    """Learn a policy in the simulator."""
-    with working("Learning", compiles=True) as work:
-        result = wozlab.learn(
-            folder,
-            algorithm=algorithm,
-            summary=summary,
-            tracker=tracker,
-            dialogues=dialogues,
-            name=name,
-            user=user,
-            error_rate=error_rate,
-            reward=reward,
-            gamma=gamma,
-            lambda_=lambda_,
-            epsilon=epsilon,
-            seed=seed,
-            progress=work.advance,
-        )
-    show.learned(result).print(as_json)
-
-
-@app.command(epilog="Example: wozlab evaluate my-study sarsa sarsa@1 --dialogues 50000")
-def evaluate(
-    folder: Dir,
-    names: Annotated[
-        list[str] | None, Argument(metavar="NAME...", help="Policies; NAME@N is a version.")
-    ] = None,
-    dialogues: Annotated[int, Option(help="For each policy.")] = 20_000,
-    user: User = None,
-    error_rate: ErrorRate = None,
-    reward: Reward = None,
-    seed: Seed = 0,
-    as_json: Json = False,
-) -> None:
-    """Compare policies on the same simulated users."""
-    with working("Evaluating", compiles=True) as work:
-        result = wozlab.evaluate(
-            folder,
-            names or (),
-            dialogues=dialogues,
-            user=user,
-            error_rate=error_rate,
-            reward=reward,
-            seed=seed,
-            progress=work.advance,
-        )
-    show.evaluated(result).print(as_json)
-
-
-@app.command(epilog="Example: wozlab simulate my-study sarsa --dialogues 3")
-def simulate(
-    folder: Dir,
-    name: Annotated[str, Argument(metavar="NAME", help="The policy.")] = "handcrafted",
-    dialogues: Annotated[int, Option(help="How many to print.")] = 5,
-    out: Annotated[Path | None, Option(help="Write them to this text file instead.")] = None,
-    user: User = None,
-    error_rate: ErrorRate = None,
-    seed: Seed = 0,
-    as_json: Json = False,
-) -> None:
-    """Print a policy's dialogues with simulated users."""
-    with working("Simulating", compiles=True):
-        result = wozlab.simulate(
-            folder, name, dialogues=dialogues, user=user, error_rate=error_rate, seed=seed, out=out
-        )
-    show.simulated(result, out).print(as_json)

@@ -25,3 +25,7 @@ ErrorRate = Annotated[
 Reward = Annotated[
     str | None, Option(help="fitted or standard. Default: fitted, where it is fit to train on.")
 ]
+Jobs = Annotated[int | None, Option(help="Processes that share the runs. Default: one a core.")]
+Source = Annotated[
+    str, Option(help="What to learn from: simulator, corpus (the wizard's dialogues), or both.")
+]

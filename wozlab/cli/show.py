@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from woz_core.importing.adding import Imported
     from woz_web.server import Links
     from wozlab.api.demonstration import Demonstrated
-    from wozlab.api.policies import Evaluation, Learned
+    from wozlab.api.learning import Learned
+    from wozlab.api.policies import Evaluation
     from wozlab.api.safekeeping import BackedUp
     from wozlab.api.studies import Checked
 
@@ -107,7 +108,7 @@ def exported(result: Exported, out: Path, payments: bool, verbatim: bool) -> Out
     return Output(lines, asdict(result))
 
 
-def _setup(setup: Setup) -> list[str]:
+def simulator_lines(setup: Setup) -> list[str]:
     corpus = count_dialogues(setup.fitted_to, setup.simulated_corpus)
     why = f" ({setup.why_standard})" if setup.why_standard else ""
     return [
@@ -119,12 +120,16 @@ def _setup(setup: Setup) -> list[str]:
 
 def learned(result: Learned) -> Output:
     ending = {True: ", until it converged", False: ", without converging", None: ""}
+    corpus = f"{result.corpus_dialogues:,} of the corpus's dialogues"
+    simulated = f"{count_dialogues(result.dialogues, True)} ({count(result.turns, 'turn')})"
+    sources = [corpus] * bool(result.corpus_dialogues) + [simulated] * bool(result.dialogues)
     headline = (
-        f"Learned {result.name}@{result.version} from {count_dialogues(result.dialogues, True)} "
-        f"({count(result.turns, 'turn')}){ending[result.converged]}."
+        f"Learned {result.name}@{result.version} from {' and '.join(sources)}"
+        f"{ending[result.converged]}."
     )
+    parts = f"Learner: {result.algorithm}; {result.tracker} tracker, {result.summary} summary."
     data = {key: value for key, value in vars(result).items() if key != "outcomes"}
-    return Output([headline, *_setup(result.simulator)], data)
+    return Output([headline, parts, *simulator_lines(result.simulator)], data)
 
 
 def evaluated(result: Evaluation) -> Output:
@@ -147,7 +152,7 @@ def evaluated(result: Evaluation) -> Output:
         lines.append(f"{first} less {name}: {lead.mean:+.2f} [{lead.low:+.2f}, {lead.high:+.2f}]")
         policies[name] |= {"behind_first": lead.mean, "behind_first_ci": lead[1:]}
     data = {"dialogues": result.dialogues, "policies": policies, "simulator": result.simulator}
-    return Output([*lines, *_setup(result.simulator)], data)
+    return Output([*lines, *simulator_lines(result.simulator)], data)
 
 
 def demonstrated(result: Demonstrated, folder: Path) -> Output:

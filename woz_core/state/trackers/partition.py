@@ -135,7 +135,8 @@ def _publish(beam: Beam, belief: Belief, index: Index) -> None:
             belief.top, belief.grounded = partition.p, partition.grounded
             belief.denied = partition.denied & partition.queried
         for slot in range(index.constraints + 1):
-            if (value := partition.values[slot]) != NONE:
+            value = partition.values[slot]
+            if value != NONE:
                 place(belief, slot, value, chance_of(belief, slot, value) + partition.p)
 
 

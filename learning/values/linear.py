@@ -7,7 +7,7 @@ So "confirm" is learned once for all slots, and the weights hardly grow with the
 
 import numpy as np
 
-from learning.policy import best_allowed
+from learning.policy import best_allowed, drawn
 from woz_core.compiled import Array
 from woz_core.state.summaries.shape import Layout, Observation
 
@@ -17,8 +17,6 @@ def weight_shape(layout: Layout) -> tuple[int, int]:
 
 
 class LinearQ:
-    """As a policy, it is greedy."""
-
     def __init__(self, layout: Layout, weights: Array | None = None) -> None:
         self._layout = layout
         self.weights = np.zeros(weight_shape(layout), np.float32)
@@ -61,3 +59,22 @@ class LinearQ:
 
     def act(self, seen: Observation) -> Array:
         return best_allowed(self.values(seen.features), seen.mask)
+
+    def arrays(self) -> dict[str, Array]:
+        return {"weights": self.weights}
+
+    def copy(self) -> "LinearQ":
+        return LinearQ(self._layout, self.weights)
+
+
+class Softmax:
+    """A stochastic policy: π(a | s) ∝ exp(preference of a in s)."""
+
+    def __init__(self, preferences: LinearQ, rng: np.random.Generator) -> None:
+        self._preferences, self._rng = preferences, rng
+
+    def act(self, seen: Observation) -> Array:
+        return drawn(self._preferences.values(seen.features), seen.mask, self._rng)
+
+    def arrays(self) -> dict[str, Array]:
+        return self._preferences.arrays()

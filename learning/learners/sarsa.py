@@ -1,0 +1,57 @@
+"""Linear SARSA(λ) with replacing traces (Sutton and Barto, section 12.7).
+
+    δ = r + γ Q(s', a') - Q(s, a)
+    z = max(γ λ z, ∇Q(s, a))
+    w = w + α δ z
+
+Each lane has its own trace. A weight that several lanes would move at once has its step divided
+among them, so that no number of lanes can overshoot. With one lane, this is exactly the rule above.
+"""
+
+import numpy as np
+
+from learning.learners.learner import Learner, Problem
+from learning.rollout import Transition
+from learning.values.linear import LinearQ
+from woz_core.compiled import Array
+
+ALPHA = 0.09  # under 2 / the number of active features, past which one lane diverges
+
+
+class Sarsa(Learner):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.q = LinearQ(problem.layout)
+        self._traces = np.zeros((problem.lanes, self.q.weights.size), np.float32)
+        self._scale = 1.0
+        self._load = np.zeros_like(self.q.weights)  # a bound on each weight's traces over all lanes
+
+    def values(self, features: Array) -> Array:
+        return self.q.values(features)
+
+    def policy(self) -> LinearQ:
+        return self.q.copy()
+
+    def learn(self, step: Transition) -> None:
+        weights, traces = self.q.weights, self._traces
+        kind, gradient = self.q.kind[step.action], self.q.gradient(step.features, step.action)
+        delta = self.target(step) - np.vecdot(weights.take(kind, 0), gradient)
+
+        self._decay_traces()
+        rows, taken = traces.reshape(-1, weights.shape[1]), self.lanes * len(weights) + kind
+        self._load += (kind == np.arange(len(weights))[:, None]).astype(np.float32) @ gradient
+        gradient /= self._scale
+        rows[taken] = np.maximum(rows.take(taken, 0), gradient, out=gradient)
+
+        change = (self._scale * delta @ traces).reshape(weights.shape)
+        weights += ALPHA * self.pace * change / self._load.clip(1, len(delta))
+        traces[step.done] = 0
+
+    def _decay_traces(self) -> None:
+        """z is `_scale * _traces`, so that decay need not touch every trace on every step."""
+        decay = self.problem.gamma * self.problem.lambda_
+        self._scale *= decay
+        self._load *= decay
+        if self._scale < 1e-12:
+            self._traces *= self._scale
+            self._scale = 1.0

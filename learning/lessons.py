@@ -1,0 +1,71 @@
+"""One training run as plain data, so that any process on any machine can carry it out."""
+
+import copy
+from typing import NamedTuple
+
+import numpy as np
+
+from learning import evaluation
+from learning.playback import Recording, record
+from learning.policy import Strategy
+from learning.settings import Settings
+from learning.training import Progress, Trained, make_learner, train
+from simulator.assembly import Simulator
+from simulator.environment import Outcome, World
+from simulator.fitting import vocabularies
+from woz_core.errors import WozlabError
+from woz_core.state.space import Space
+from woz_core.study.folder import Study
+
+SOURCES = ("simulator", "both", "corpus")
+TRIAL_DIALOGUES = 20_000  # on which several runs are held against each other
+
+
+class Lesson(NamedTuple):
+    world: World
+    space: Space
+    settings: Settings
+    recording: Recording | None = None  # a corpus to start from
+    simulate: bool = True
+
+
+def equip(study: Study, simulator: Simulator, space: Space, seed: int) -> Space:
+    """Fit the space's tracker, if it is one that learns."""
+    return space
+
+
+def prepare(
+    study: Study, simulator: Simulator, space: Space, settings: Settings, source: str
+) -> Lesson:
+    space = equip(study, simulator, space, settings.seed)
+    if source == "simulator":
+        return Lesson(simulator.world, space, settings)
+    from woz_core.corpus.collection import load_corpus  # brings in SQLAlchemy, which takes 0.2 s
+
+    if source == "corpus" and settings.dialogues:
+        raise WozlabError("--dialogues counts simulated ones. Leave it out, or take --source both.")
+    corpus = load_corpus(study, "train")
+    recording = record(corpus, vocabularies(study, corpus), space, simulator.world.reward)
+    if not recording:
+        raise WozlabError(
+            f"{study.folder}: no dialogues to learn from. They need a task with constraints, "
+            "labelled turns and the system's acts. --source simulator needs none."
+        )
+    return Lesson(simulator.world, space, settings, recording, source == "both")
+
+
+def take(lesson: Lesson, progress: Progress | None = None, snapshots: bool = False) -> Trained:
+    world, space, settings, recording, simulate = lesson
+    if simulate:
+        return train(world, space, settings, recording, progress, snapshots)
+    shape = space.shape([*map(str, range(world.entities.constraints))])
+    policy = make_learner(shape, settings, recording).policy()
+    return Trained(policy, np.asarray(Outcome.many(0)), False, {})
+
+
+def take_and_try(lesson: Lesson) -> tuple[float, Trained]:
+    """With its mean reward on users whom neither training nor an evaluation meets."""
+    lesson = copy.deepcopy(lesson)  # a worker's arrays may be read-only, which numba tells apart
+    trained, users = take(lesson), np.random.SeedSequence([0, 4])
+    strategy = Strategy(trained.policy, lesson.space)
+    return evaluation.meet(lesson.world, strategy, TRIAL_DIALOGUES, users)["reward"].mean(), trained

@@ -1,0 +1,70 @@
+"""A training run's choices, checked against each other and filled in with defaults."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from learning.learners import ALGORITHMS
+from woz_core.errors import WozlabError, require_choice, require_number, require_seed, require_whole
+from woz_core.limits import MAX_DIALOGUES
+from woz_core.state.space import Space, choose_space
+
+MOST_HORIZON = 100
+
+
+@dataclass(frozen=True)
+class Settings:
+    """With `dialogues`, the decay spans exactly that many. `epsilon` is the rate at the start."""
+
+    algorithm: str
+    dialogues: int | None = None
+    seed: int = 0
+    gamma: float = 1.0
+    lambda_: float = 0.0
+    epsilon: float = 0.0
+    horizon: int = 0
+
+    @property
+    def span(self) -> int:
+        return self.dialogues or ALGORITHMS[self.algorithm].span
+
+
+def choose_settings(
+    algorithm: str,
+    dialogues: int | None = None,
+    seed: int = 0,
+    options: Mapping[str, float | None] = {},
+) -> Settings:
+    require_choice("algorithm", algorithm, ALGORITHMS)
+    chosen = {"gamma": 1.0, "horizon": 0} | ALGORITHMS[algorithm].options
+    for name, value in options.items():
+        if value is None:
+            continue
+        if name != "gamma" and name not in ALGORITHMS[algorithm].options:
+            raise WozlabError(f"{algorithm} has no {name.rstrip('_')}. Leave it out.")
+        if name == "horizon":
+            chosen[name] = require_whole(name, value, 1, MOST_HORIZON)
+        else:
+            chosen[name] = require_number(name.rstrip("_"), value, 0, 1)
+    if dialogues is not None:
+        dialogues = require_whole("dialogues", dialogues, 1, MAX_DIALOGUES)
+    horizon = int(chosen.pop("horizon"))
+    return Settings(algorithm, dialogues, require_seed(seed), horizon=horizon, **chosen)
+
+
+def suitable_space(
+    algorithm: str,
+    constraints: Sequence[str],
+    summary: str | None = None,
+    tracker: str | None = None,
+    masks: bool = True,
+) -> Space:
+    suited = ALGORITHMS[algorithm].summaries
+    space = choose_space(tracker, suited[0] if summary is None else summary, masks)
+    listed = "buds" in suited or space.shape(constraints).table
+    if space.summary not in suited or not listed:
+        raise WozlabError(
+            f"{algorithm} keeps a value for each state, and the summary '{space.summary}' has too "
+            f"many with {len(constraints)} slots. Take --summary {suited[0]}, or a learner that "
+            "generalises, such as sarsa."
+        )
+    return space

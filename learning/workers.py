@@ -1,0 +1,52 @@
+"""Spreading jobs over this machine's cores, or over a Dask cluster."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from typing import TypeVar
+
+from woz_core.errors import WozlabError, require_whole
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+MOST_WORKERS = 1024
+PATIENCE = 10  # seconds, for a scheduler to answer
+
+
+def count_workers(jobs: int | None) -> int:
+    """By default, and for joblib's -1, one for each core."""
+    from joblib import cpu_count
+
+    return int(cpu_count()) if jobs in (None, -1) else require_whole("jobs", jobs, 1, MOST_WORKERS)
+
+
+def _numbered(work: Callable[[Job], Result], number: int, job: Job) -> tuple[int, Result]:
+    return number, work(job)
+
+
+def spread(
+    work: Callable[[Job], Result], jobs: Sequence[Job], workers: int, scheduler: str | None = None
+) -> Iterator[tuple[int, Result]]:
+    """Each job's number and result, as it ends."""
+    from joblib import Parallel, delayed, parallel_config
+
+    with ExitStack() as stack:
+        if scheduler:
+            _connect(stack, scheduler)
+            stack.enter_context(parallel_config("dask", wait_for_workers_timeout=PATIENCE))
+        count = -1 if scheduler else max(1, min(workers, len(jobs)))
+        parallel = Parallel(count, return_as="generator_unordered", batch_size=1, max_nbytes=None)
+        try:
+            yield from parallel(delayed(_numbered)(work, *pair) for pair in enumerate(jobs))
+        except TimeoutError:
+            raise WozlabError(f"{scheduler}: no workers. Start one with `dask worker`.") from None
+
+
+def _connect(stack: ExitStack, scheduler: str) -> None:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise WozlabError('--scheduler needs Dask. Install it: pip install ".[dask]".') from None
+    try:
+        stack.enter_context(Client(scheduler, timeout=PATIENCE))  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise WozlabError(f"No Dask scheduler answers at {scheduler}: {error}") from None
