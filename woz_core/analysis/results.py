@@ -1,7 +1,7 @@
 """A study's results by condition."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import combinations
 from statistics import fmean
 from typing import NamedTuple
@@ -18,6 +18,8 @@ from woz_core.study.questions import Question
 SHARES = ("success", "reported_success")
 NO_CONDITION = "(none)"
 _OWN = (*SHARES, "turns", "seconds", "response_seconds", "turn_rating")
+# These say how far the other measures rest on a model, and are not tested between conditions.
+CAVEATS = ("model_labelled", "taken_over", "suggestions_taken")
 Samples = dict[str, dict[str, dict[str, list[float]]]]  # by measure, condition and subject
 
 
@@ -50,11 +52,13 @@ def analyse(
     files = [earlier.get(dialogue.study_version or "", study).file for dialogue in dialogues]
     samples: Samples = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
     forms: list[tuple[Sequence[Question], Mapping[str, Answer]]] = []
+    guessed = {dialogue.condition for dialogue in dialogues if dialogue.model_labelled}
     met: dict[str, set[str | None]] = defaultdict(set)
     for dialogue in dialogues:
         met[dialogue.subject].add(dialogue.condition)
     for dialogue, file, success in zip(dialogues, files, successes, strict=True):
         values = [*_measures(dialogue, success), *_ratings(file.rating, dialogue.ratings)]
+        values += _caveats(dialogue, guessed)
         forms.append((file.rating, dialogue.ratings))
         if conditions := met.pop(dialogue.subject, None):  # a subject's own answers count once
             visit = (*file.opening, *file.closing), dialogue.subject_answers
@@ -68,13 +72,15 @@ def analyse(
     ]
     estimates = {
         measure: {
-            c: inference.estimate(samples[measure][c], measure in SHARES)
+            c: inference.estimate(samples[measure][c], measure in (*SHARES, *CAVEATS))
             for c in order
             if c in samples[measure]
         }
         for measure in dict.fromkeys([*(name for name in _OWN if name in samples), *samples])
     }
-    tests = [t for measure, by in estimates.items() for t in _tests(measure, [*by], samples)]
+    tests = [
+        t for m, by in estimates.items() if m not in CAVEATS for t in _tests(m, [*by], samples)
+    ]
     return Results(estimates, tests, _reliability(forms), agreement(dialogues))
 
 
@@ -93,6 +99,17 @@ def _measures(dialogue: Dialogue, success: bool | None) -> Iterator[tuple[str, f
     return ((name, float(v)) for name, v in zip(_OWN, values, strict=True) if v is not None)
 
 
+def _caveats(dialogue: Dialogue, guessed: Container[str | None]) -> Iterator[tuple[str, float]]:
+    """`guessed` holds the conditions in which any turn is model-labelled."""
+    if dialogue.condition in guessed and (turns := len(dialogue.user_turns)):
+        yield "model_labelled", dialogue.model_labelled / turns
+    if dialogue.policy:
+        yield "taken_over", float(dialogue.taken_over)
+    advised = (turn.system.suggested for turn in dialogue.turns if turn.system)
+    if taken := [choice.taken is not None for choice in advised if choice]:
+        yield "suggestions_taken", fmean(taken)
+
+
 def _ratings(
     questions: Sequence[Question], answers: Mapping[str, Answer]
 ) -> Iterator[tuple[str, float]]:
@@ -100,7 +117,7 @@ def _ratings(
     hidden = {question.id for question in questions if question.subscale or question.expect}
     for name, answer in answers.items():
         if name not in hidden and not isinstance(answer, str):
-            yield f"rating {name}" if name in _OWN else name, answer
+            yield f"rating {name}" if name in (*_OWN, *CAVEATS) else name, answer
 
 
 def _tests(measure: str, conditions: Sequence[str], samples: Samples) -> list[Test]:

@@ -12,6 +12,7 @@ Answer = int | float | str
 Origin = Literal["wizard", "annotator", "model", "script", "corpus", "simulator"]
 Ending = Literal["system", "subject", "dismissal", "timeout"]
 Exit = Literal["completed", "left_early", "no_wizard", "no_consent", "device"]
+Remark = Literal["note", "mistake", "stall", "undo", "dropped", "lost", "takeover", "handback"]
 
 
 class Task(Struct, frozen=True):
@@ -32,6 +33,15 @@ class Recognition(Struct, frozen=True, omit_defaults=True, gc=False):
     confidences: tuple[float, ...] = ()  # of each word
 
 
+class Suggestion(Struct, frozen=True):
+    """A reply that a policy would give, with the name of its summary action."""
+
+    action: str
+    acts: tuple[Act, ...]
+    text: str
+    entity: int | None = None
+
+
 class Choice(Struct, frozen=True):
     """How a wizard made a reply: of the buttons `offered`, those `picked` gave the `draft`."""
 
@@ -41,12 +51,14 @@ class Choice(Struct, frozen=True):
     picked: tuple[str, ...]
     draft: str
     edited: bool
+    shown: tuple[Suggestion, ...] = ()  # a policy's replies, best first
+    taken: int | None = None  # which of those was sent, counted from 0
 
 
 class Note(Struct, frozen=True):
-    """What the wizard did besides replying, during the turn with this number, counted from 0."""
+    """What happened besides the replies, during the turn with this number, counted from 0."""
 
-    kind: Literal["note", "mistake", "stall", "undo", "dropped"]
+    kind: Remark
     turn: int
     at: int
     text: str = ""
@@ -77,11 +89,22 @@ class SystemTurn(Struct, gc=False):
     choices: tuple[Choice, ...] = ()
     rating: Answer | None = None
 
+    @property
+    def suggested(self) -> Choice | None:
+        """The reply that its wizard made with a policy's suggestions in view."""
+        return next((choice for choice in self.choices if choice.shown), None)
+
+    @property
+    def unassisted(self) -> bool:
+        """Whether a person or a corpus, real or simulated, chose it with no suggestion shown."""
+        return self.origin in ("wizard", "corpus", "simulator") and not self.suggested
+
 
 class UserTurn(Struct, gc=False):
     """`acts` label what was really said, and are None until someone has labelled it.
 
     `recognised` and `heard` are what came out of a noisy channel, and None if there was none.
+    On autopilot, `heard` is the n-best list that the policy was given, with or without a channel.
     """
 
     text: str
@@ -110,6 +133,8 @@ class UserTurn(Struct, gc=False):
         """Whether the best hypothesis differs from what was said, where both are known."""
         if self.acts is None or self.heard is None:
             return None
+        if self.recognised is None and self.origin == self.heard_origin == "model":
+            return None  # one guess at one text, which cannot differ from itself
         best = max(self.heard, key=lambda hypothesis: hypothesis.score, default=Hypothesis(()))
         return best.acts != self.acts and meaning(best.acts) != meaning(self.acts)
 
@@ -119,6 +144,12 @@ class UserTurn(Struct, gc=False):
         if self.recognised is None:
             return self.acts
         return self.heard[0].acts if self.heard else None
+
+    @property
+    def confirmed(self) -> bool:
+        """Whether `understood` is known, and is more than a model's guess."""
+        origin = self.origin if self.recognised is None else self.heard_origin
+        return self.understood is not None and origin != "model"
 
 
 class Turn(Struct, gc=False):
@@ -144,6 +175,8 @@ class Dialogue(Struct, kw_only=True):
     ratings: dict[str, Answer] = {}  # answers, and the scores of subscales
     reported_success: bool | None = None
     condition: str | None = None
+    policy: str | None = None  # the version that ran it on autopilot, such as sarsa@2
+    copilot: str | None = None  # the version that suggested replies to its wizard
     notes: list[Note] = []
     verdicts: list[Verdict] = []  # oldest first
     # About the subject's whole visit.
@@ -159,6 +192,16 @@ class Dialogue(Struct, kw_only=True):
     @property
     def verdict(self) -> bool | None:
         return self.verdicts[-1].success if self.verdicts else None
+
+    @property
+    def taken_over(self) -> bool:
+        """Whether a wizard replied in the place of its policy."""
+        return bool(self.policy) and any(t.system and t.system.choices for t in self.turns)
+
+    @property
+    def model_labelled(self) -> int:
+        """How many of the user's turns have acts that no person has confirmed."""
+        return sum(user.origin == "model" for user in self.user_turns)
 
     @property
     def under_way(self) -> bool:

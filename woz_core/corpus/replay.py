@@ -120,6 +120,8 @@ class Replay:
                 study_version=self.session.study_version,
                 task=start.task,
                 condition=start.condition,
+                policy=start.policy,
+                copilot=start.copilot,
                 subject_answers=self.answers,  # shared, so closing answers reach them all
                 failed_checks=self.failed_checks,
             )

@@ -8,7 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from woz_core.acts import Act
-from woz_core.corpus.records import Answer, Dialogue, UserTurn
+from woz_core.corpus.records import Answer, Choice, Dialogue, UserTurn
 from woz_core.study.domain import Domain
 from woz_core.words import fold
 
@@ -123,9 +123,16 @@ class Redactor:
         for turn in dialogue.turns:
             if system := turn.system:
                 system.text, system.acts = clean(system.text), self._clean_acts(system.acts)
-                system.choices = tuple(replace(c, draft=clean(c.draft)) for c in system.choices)
+                system.choices = tuple(map(self._clean_choice, system.choices))
             if turn.user:
                 self._clean_user(turn.user)
+
+    def _clean_choice(self, choice: Choice) -> Choice:
+        shown = (
+            replace(reply, text=self._clean(reply.text), acts=self._clean_acts(reply.acts))
+            for reply in choice.shown
+        )
+        return replace(choice, draft=self._clean(choice.draft), shown=tuple(shown))
 
     def _clean_user(self, user: UserTurn) -> None:
         found = [match for label in user.labels for match in self._matches(label.text)]

@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 
 from woz_core.acts import Act, format_acts
 from woz_core.corpus.measures import duration, response_times
-from woz_core.corpus.records import Dialogue, Ending, Exit, Origin, Source
+from woz_core.corpus.records import Choice, Dialogue, Ending, Exit, Origin, Source
 from woz_core.corpus.replay import Replay
 from woz_core.exporting.questions import Form
 from woz_core.exporting.tables import Cell, Column, Table
@@ -49,6 +49,10 @@ _DIALOGUES = (
     Column("success_by", "text", "Which of those", "annotator; goal"),
     Column("reported_success", "boolean", "The subject's own verdict"),
     Column("task", "text", "The task card"),
+    Column("policy", "text", "The version of the policy that ran it on autopilot"),
+    Column("taken_over", "boolean", "On autopilot, whether a wizard gave any of the replies"),
+    Column("copilot", "text", "The version of the policy that suggested replies to the wizard"),
+    Column("model_labelled", "integer", "User turns whose acts no person has confirmed"),
 )
 _TURNS = (
     *(_DIALOGUE, _TURN, _SPEAKER),
@@ -62,6 +66,9 @@ _TURNS = (
     Column("heard_text", "text", "The best text out of a recogniser or a noisy channel"),
     Column("heard_acts", "text", "The best acts out of it, which the system went by"),
     Column("heard_score", "number", "Their confidence", "0 to 1"),
+    Column("heard_origin", "text", "Who gave those acts", _one_of(Origin)),
+    Column("suggestions", "text", "The acts of a policy's replies that the wizard saw, one a line"),
+    Column("suggestion_taken", "integer", "Which the wizard took, from 1. 0 is none of them"),
 )
 _ACTS = (
     *(_DIALOGUE, _TURN, _SPEAKER),
@@ -154,13 +161,9 @@ def _dialogues(corpus: Corpus, form: Form) -> Rows:
         yield (
             *(d.id, d.subject, d.source, d.split or "train", d.condition, corpus.positions[d.id]),
             *(next(d.sides).at or None, duration(d), len(d.user_turns), d.ended_by),
-            *(
-                success,
-                judge,
-                d.reported_success,
-                d.task.text if d.task else None,
-                *form.cells(d.ratings),
-            ),
+            *(success, judge, d.reported_success, d.task.text if d.task else None),
+            *(d.policy, d.taken_over if d.policy else None, d.copilot, d.model_labelled),
+            *form.cells(d.ratings),
         )
 
 
@@ -173,7 +176,8 @@ def _turns(dialogues: Sequence[Dialogue]) -> Rows:
                 rating = None if system.rating is None else str(system.rating)
                 acts = written(system.acts) if system.acts else None
                 said = system.text, acts, system.origin, wizard, system.at or None
-                yield d.id, number, "system", *said, waited, rating, None, None, None
+                unheard, advice = (None,) * 4, _advice(system.suggested)
+                yield d.id, number, "system", *said, waited, rating, *unheard, *advice
             if user := turn.user:
                 acts = None if user.acts is None else written(user.acts)
                 text = user.recognised[0].text if user.recognised else None
@@ -181,14 +185,15 @@ def _turns(dialogues: Sequence[Dialogue]) -> Rows:
                 heard = (written(best.acts), best.score) if best else (None, None)
                 yield (
                     *(d.id, number, "user", user.text, acts, user.origin, user.labeller),
-                    *(
-                        user.at or None,
-                        None,
-                        None,
-                        text,
-                        *heard,
-                    ),
+                    *(user.at or None, None, None, text, *heard, user.heard_origin, None, None),
                 )
+
+
+def _advice(choice: Choice | None) -> tuple[str | None, int | None]:
+    if not choice:
+        return None, None
+    shown = "\n".join(format_acts(reply.acts) for reply in choice.shown)
+    return shown, 0 if choice.taken is None else choice.taken + 1
 
 
 def _acts(dialogues: Sequence[Dialogue]) -> Rows:

@@ -14,6 +14,7 @@ from woz_core.corpus.records import (
     Exit,
     Origin,
     Recognition,
+    Remark,
     Source,
     Task,
 )
@@ -35,6 +36,8 @@ class DialogueStarted(Body, frozen=True, tag="dialogue_started"):
     dialogue: str
     task: Task | None = None
     condition: str | None = None
+    policy: str | None = None
+    copilot: str | None = None
 
 
 class SystemSpoke(Body, frozen=True, tag="system_spoke"):
@@ -117,6 +120,7 @@ class Withdrew(Body, frozen=True, tag="withdrew"):
 
 class Assigned(Body, frozen=True, tag="assigned"):
     order: tuple[str, ...]
+    policies: dict[str, str] = {}  # by condition, the version that this visit keeps to
 
 
 class Taken(Body, frozen=True, tag="taken"):
@@ -133,9 +137,13 @@ class Held(Body, frozen=True, tag="held"):
 
 
 class Noted(Body, frozen=True, tag="noted"):
-    """`undo` and `dropped` remove the latest held reply. A stall is shown, but is no turn."""
+    """`undo` and `dropped` remove the latest held reply. A stall is shown, but is no turn.
 
-    what: Literal["note", "mistake", "stall", "undo", "dropped"]
+    A `takeover` removes the autopilot's held reply, and gives the wizard its place until a
+    `handback` or the dialogue's end.
+    """
+
+    what: Remark
     text: str = ""
     dialogue: int | None = None  # counted from 1, if it is about one before the latest
 

@@ -37,6 +37,24 @@ class Condition(Section):
     word_error_rate: float = Field(default=0, ge=0, le=0.9)
     reply_delay: float = Field(default=0, ge=0, le=60)
     free_text: bool | None = None
+    copilot: Text | None = None
+    autopilot: Text | None = None
+    takeover: bool = False
+    think_seconds: float | None = Field(default=None, ge=0, le=60)
+
+    @property
+    def policy(self) -> str | None:
+        return self.autopilot or self.copilot
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if self.copilot and self.autopilot:
+            raise ValueError(
+                "give `copilot` or `autopilot`, not both; `takeover: true` lets a wizard step in"
+            )
+        if not self.autopilot and (self.takeover or self.think_seconds is not None):
+            raise ValueError("`takeover` and `think_seconds` need `autopilot`; name a policy there")
+        return self
 
 
 class Codes(Section):

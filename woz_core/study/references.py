@@ -25,10 +25,11 @@ def mistakes(file: StudyFile, domain: Domain) -> Iterator[Mistake]:
     yield from _in_questionnaires(file)
     for number, task in enumerate(file.tasks.written):
         yield from _in_task(task, domain, ("tasks", "written", number))
-    if not file.entities and not file.replies:
-        for name, condition in file.conditions.items():
-            if condition.free_text is False:
-                yield ("conditions", name), "the wizard has nothing to say. Add `replies`."
+    for name, condition in () if file.entities else file.conditions.items():
+        if condition.policy:
+            yield ("conditions", name), "a policy needs a table. Add `entities` and `constraints`."
+        if condition.free_text is False and not file.replies:
+            yield ("conditions", name), "the wizard has nothing to say. Add `replies`."
 
 
 def _unknown_value(domain: Domain, place: Place, slot: str, value: str) -> Iterator[Mistake]:

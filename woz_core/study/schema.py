@@ -9,7 +9,7 @@ from woz_core.limits import MAX_CONSTRAINT_SLOTS, MAX_SLOTS
 from woz_core.study.protocol import Condition, Order, Recruitment, Tasks, balanced_orders
 from woz_core.study.questions import Question, expand
 from woz_core.study.section import Section, Text
-from woz_core.study.wording import PAGES, RIGHT_TO_LEFT
+from woz_core.study.wording import BY_EITHER, BY_PEOPLE, BY_PROGRAM, PAGES, RIGHT_TO_LEFT
 
 Questionnaire = Annotated[tuple[Question, ...], Field(max_length=200), AfterValidator(expand)]
 
@@ -45,10 +45,7 @@ class StudyFile(Section):
         "leave at any time, and you can then have your data deleted."
     )
     instructions: Text = "You will get a few short tasks. Solve each by typing to the assistant."
-    debrief: Text = (
-        "The replies that you saw were chosen by a member of the research team, not by a "
-        "program. We could not tell you beforehand, because people write differently to a machine."
-    )
+    debrief: Text | None = None
     pages: dict[Text, Text] = {}
     entities: Entities | None = None
     constraints: dict[Text, Constraint] = Field(default={}, max_length=MAX_CONSTRAINT_SLOTS)
@@ -74,6 +71,22 @@ class StudyFile(Section):
         """Each subject gets one of these."""
         names = list(self.conditions)
         return balanced_orders(names) if self.design == "within" else [(name,) for name in names]
+
+    @property
+    def has_autopilot(self) -> bool:
+        return any(condition.autopilot for condition in self.conditions.values())
+
+    @property
+    def needs_wizard(self) -> bool:
+        return not all(condition.autopilot for condition in self.conditions.values())
+
+    @property
+    def debriefing(self) -> str:
+        """The study's own debrief, or else one that is true of its conditions."""
+        if not self.has_autopilot:
+            return self.debrief or BY_PEOPLE
+        manned = self.needs_wizard or any(c.takeover for c in self.conditions.values())
+        return self.debrief or (BY_EITHER if manned else BY_PROGRAM)
 
     @property
     def tasks_a_condition(self) -> int:

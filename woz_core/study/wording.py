@@ -49,3 +49,15 @@ PAGES = {
     "return": "Send in your code",
 }
 RIGHT_TO_LEFT = ("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi")
+
+# The debriefs of a study that has none of its own, by who chooses its replies.
+_WHY = "We could not tell you beforehand, because people write differently to a machine."
+BY_PEOPLE = (
+    "The replies that you saw were chosen by a member of the research team, not by a "
+    f"program. {_WHY}"
+)
+BY_EITHER = (
+    "Some replies in this study are chosen by a program, and others by a member of the research "
+    f"team. {_WHY}"
+)
+BY_PROGRAM = "The replies that you saw were chosen by a program, which this study is testing."

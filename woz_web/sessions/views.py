@@ -74,7 +74,7 @@ def _page(session: LiveSession, sign: Callable[[str], str]) -> View | None:
     elif stage == "instructions":
         page["text"] = file.instructions
     elif stage == "debrief":
-        page["text"] = f"{file.debrief}\n\n{words['withdraw_note']}"
+        page["text"] = f"{file.debriefing}\n\n{words['withdraw_note']}"
         page["buttons"] = {"yes": words["keep"], "no": words["withdraw"]}
         page["confirm"] = words["withdraw_confirm"]
     elif reason := session.replay.exit:
