@@ -3,51 +3,62 @@
 import argparse
 import tarfile
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 import wozlab
 from benchmarks import console, fidelity, pipeline, policies, throughput
 from benchmarks.relay import table as relay
 
-PARTS = ("fidelity", "policies", "throughput", "commands", "console", "relay")
+PARTS = ("fidelity", "policies", "domains", "peers", "throughput", "commands", "console", "relay")
+ARCHIVES = ("dstc2.tar.xz", "dstc3_seed.tar.xz")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("--only", choices=PARTS)
-    parser.add_argument("--no-peer", action="store_true", help="do not install or run mushroom-rl")
+    parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
+    parser.add_argument("--no-peer", action="store_true", help="do not install or run the peers")
     parser.add_argument(
         "--corpora", type=Path, default=Path(__file__).parents[2] / "shared/corpora"
     )
     options = parser.parse_args()
-    if options.only in (None, "relay"):
+    chosen = [part for part in options.only if not (options.no_peer and part == "peers")]
+    if "relay" in chosen:  # which needs no corpus
         relay.measure_all()
-    if options.only == "relay":  # which needs no corpus
+        chosen.remove("relay")
+    if not chosen:
         return
-    archive, entities = (
-        options.corpora / "dstc2.tar.xz",
-        options.corpora / "cambridge_restaurants.csv",
-    )
-    if not (archive.exists() and entities.exists()):
-        parser.error(f"{options.corpora} must hold {archive.name} and {entities.name}")
-    with tempfile.TemporaryDirectory() as name, tarfile.open(archive) as packed:
-        scratch = Path(name)
-        packed.extractall(scratch, filter="data")
-        study, source = scratch / "study", scratch / "dstc2"
-        wozlab.import_corpus(study, source, "dstc", entities)
-        wozlab.fit(study)
-        wozlab.evaluate(study, dialogues=2)  # fills the compile cache
-        wozlab.stats(study)
-        if options.only in (None, "fidelity"):
-            fidelity.measure(study, scratch / "small")
-        if options.only in (None, "policies"):
-            policies.measure(study)
-        if options.only in (None, "throughput"):
-            throughput.measure(study, not options.no_peer)
-        if options.only in (None, "commands"):
-            pipeline.measure(scratch, source, entities)
-        if options.only in (None, "console"):
-            console.measure(scratch / "tracks", options.corpora / "chinook_tracks.csv")
+    if not all((options.corpora / name).exists() for name in ARCHIVES):
+        parser.error(f"{options.corpora} must hold the corpora that docs/development.md lists")
+    with tempfile.TemporaryDirectory() as scratch:
+        parts = _prepare(Path(scratch), options.corpora, not options.no_peer)
+        for part in chosen:
+            parts[part]()
+
+
+def _prepare(scratch: Path, corpora: Path, with_peer: bool) -> dict[str, Callable[[], None]]:
+    for name in ARCHIVES:
+        with tarfile.open(corpora / name) as packed:
+            packed.extractall(scratch, filter="data")
+    study, source = scratch / "study", scratch / "dstc2"
+    entities, tracks = corpora / "cambridge_restaurants.csv", corpora / "chinook_tracks.csv"
+    wozlab.import_corpus(study, source, "dstc", entities)
+    wozlab.fit(study)
+    wozlab.evaluate(study, dialogues=2)  # fills the compile cache
+    wozlab.stats(study)
+    tables = {
+        "San Francisco": corpora / "sf_restaurants.csv",
+        "DSTC3": scratch / "dstc3_seed/scripts/config/dbase_dstc3.json",
+    }
+    return {
+        "fidelity": lambda: fidelity.measure(study, scratch / "small"),
+        "policies": lambda: policies.measure(study),
+        "domains": lambda: policies.measure_domains(scratch, tables),
+        "peers": lambda: policies.measure_peers(study),
+        "throughput": lambda: throughput.measure(study, with_peer),
+        "commands": lambda: pipeline.measure(scratch, source, entities),
+        "console": lambda: console.measure(scratch / "tracks", tracks),
+    }
 
 
 if __name__ == "__main__":

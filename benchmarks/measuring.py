@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 class Run(NamedTuple):
     seconds: float
+    cpu_seconds: float
     peak_mb: float
     result: Any
 
@@ -23,7 +24,7 @@ def command(*arguments: object, env: dict[str, str] | None = None) -> Run:
         [sys.executable, __file__, *line], env=os.environ | (env or {})
     )
     result, usage = map(json.loads, output.splitlines())
-    return Run(usage["seconds"], usage["peak_mb"], result)
+    return Run(**usage, result=result)
 
 
 def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
@@ -37,15 +38,10 @@ def _launch(line: list[str]) -> None:
     """Runs in a small process of its own, since a child's peak memory starts at its parent's."""
     start = time.perf_counter()
     subprocess.run(line, check=True)
-    seconds, peak = (
-        time.perf_counter() - start,
-        resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss,
-    )
-    print(
-        json.dumps(
-            {"seconds": seconds, "peak_mb": peak / (2**20 if sys.platform == "darwin" else 2**10)}
-        )
-    )
+    seconds, usage = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    cpu = usage.ru_utime + usage.ru_stime
+    print(json.dumps({"seconds": seconds, "cpu_seconds": cpu, "peak_mb": peak}))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,6 @@
 """Turns per CPU second, beside mushroom-rl, and the time that `Agent` takes for one turn."""
 
 import statistics
-import subprocess
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +9,7 @@ import numpy as np
 
 import wozlab
 from benchmarks.measuring import print_table
+from benchmarks.peers import run_peer
 from learning import evaluation
 from learning.library import load_policy
 from simulator.assembly import assemble
@@ -20,24 +19,10 @@ from woz_core.study.folder import Study
 REPEATS = 3
 EVALUATED = 200_000
 PEER_STEPS = 60_000
-PEERS = Path(__file__).with_name(".peers")
-# mushroom-rl pins a CUDA build of torch and an old numpy. Its linear SARSA needs neither pin.
-PEER_NEEDS = "torch==2.13.0 numpy scipy scikit-learn matplotlib joblib tqdm pygame"
-PEER_INSTALLS = (
-    [*PEER_NEEDS.split(), "opencv-python-headless"],
-    ["--no-deps", "mushroom-rl==1.10.2"],
-)
 
 
 def peer_rate() -> float:
-    python = PEERS / "bin" / "python"
-    if not (PEERS / "ready").exists():
-        subprocess.run([sys.executable, "-m", "venv", PEERS], check=True)
-        for packages in PEER_INSTALLS:
-            subprocess.run([python, "-m", "pip", "install", "-q", *packages], check=True)
-        (PEERS / "ready").touch()
-    script = Path(__file__).with_name("mushroom_peer.py")
-    return float(subprocess.check_output([python, script, str(PEER_STEPS)]).split()[-1])
+    return float(run_peer("mushroom_peer", PEER_STEPS))
 
 
 def rate(work: Callable[[], float]) -> float:

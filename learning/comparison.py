@@ -1,6 +1,5 @@
 """The runs of a comparison. Each is kept on disk under a hash of all that decides its result."""
 
-import copy
 import hashlib
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -58,7 +57,7 @@ def _code() -> str:
 
 def carry_out(run: Run) -> Result:
     """`reward`, `success` and `turns` are [seeds, worlds, dialogues]."""
-    lesson, worlds, seeds, dialogues = copy.deepcopy(run)  # numba recompiles for read-only arrays
+    lesson, worlds, seeds, dialogues = run
     curve = []
     if isinstance(lesson, str):
         strategy = BASELINES[lesson](worlds[0], np.random.default_rng(seeds[0]))

@@ -1,6 +1,5 @@
 """One training run as plain data, so that any process on any machine can carry it out."""
 
-import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -65,7 +64,6 @@ def take(lesson: Lesson, progress: Progress | None = None, snapshots: bool = Fal
 
 def take_and_try(lesson: Lesson) -> tuple[float, Trained]:
     """With its mean reward on users whom neither training nor an evaluation meets."""
-    lesson = copy.deepcopy(lesson)  # a worker's arrays may be read-only, which numba tells apart
     trained, users = take(lesson), np.random.SeedSequence([0, 4])
     strategy = Strategy(trained.policy, lesson.space)
     return evaluation.meet(lesson.world, strategy, TRIAL_DIALOGUES, users)["reward"].mean(), trained

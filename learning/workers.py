@@ -1,5 +1,7 @@
 """Spreading jobs over this machine's cores, or over a Dask cluster."""
 
+import pickle
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import TypeVar
@@ -19,8 +21,9 @@ def count_workers(jobs: int | None) -> int:
     return int(cpu_count()) if jobs in (None, -1) else require_whole("jobs", jobs, 1, MOST_WORKERS)
 
 
-def _numbered(work: Callable[[Job], Result], number: int, job: Job) -> tuple[int, Result]:
-    return number, work(job)
+def _numbered(work: Callable[[Job], Result], number: int, parcel: bytes) -> tuple[int, Result]:
+    """Unpacked here, a job's arrays can be written to. numba would compile anew for others."""
+    return number, work(pickle.loads(zlib.decompress(parcel)))
 
 
 def spread(
@@ -34,9 +37,10 @@ def spread(
             _connect(stack, scheduler)
             stack.enter_context(parallel_config("dask", wait_for_workers_timeout=PATIENCE))
         count = -1 if scheduler else max(1, min(workers, len(jobs)))
-        parallel = Parallel(count, return_as="generator_unordered", batch_size=1, max_nbytes=None)
+        parallel = Parallel(count, return_as="generator_unordered", batch_size=1)
         try:
-            yield from parallel(delayed(_numbered)(work, *pair) for pair in enumerate(jobs))
+            parcels = (zlib.compress(pickle.dumps(job, 4), int(bool(scheduler))) for job in jobs)
+            yield from parallel(delayed(_numbered)(work, *pair) for pair in enumerate(parcels))
         except TimeoutError:
             raise WozlabError(f"{scheduler}: no workers. Start one with `dask worker`.") from None
 

@@ -30,8 +30,8 @@ ALGORITHMS = {
     "ls-sarsa": Algorithm(LeastSquaresSarsa, _ANY, 50_000, _GREEDY),
     "grid": Algorithm(Grid, _SMALL, 80_000, {"epsilon": 0.3}),
     "knn": Algorithm(NearestNeighbours, _SMALL, 60_000, {"epsilon": 0.3}),
-    "gp-sarsa": Algorithm(GpSarsa, _ANY, 10_000, {"epsilon": 0.0, "lambda_": 0.7}),
-    "actor-critic": Algorithm(ActorCritic, ("buds", "slots", "his"), 150_000, {"lambda_": 0.7}),
+    "gp-sarsa": Algorithm(GpSarsa, _ANY, 10_000, {"epsilon": 0.1, "lambda_": 0.7}),
+    "actor-critic": Algorithm(ActorCritic, _ANY, 150_000, {"lambda_": 0.7}),
     "dp": Algorithm(DynamicProgramming, _LISTED, 100_000, _GREEDY),
     "lookahead": Algorithm(LookAhead, _LISTED, 100_000, _GREEDY | {"horizon": 3}),
 }

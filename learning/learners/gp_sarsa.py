@@ -6,7 +6,7 @@ more than NU of its prior variance unexplained, so the cost of a turn stops grow
 
 Under Engel's noise model, conditioning on a dialogue's rewards is regression on its returns, which
 is what λ = 1 gives here. A lower λ regresses on λ-returns, which vary less. The learner explores by
-acting on draws from the posterior.
+acting on draws from the posterior, and ε-greedily.
 """
 
 import numpy as np
@@ -18,11 +18,9 @@ from learning.rollout import Transition
 from learning.values.linear import LinearQ
 from woz_core.compiled import Array
 
-# The prior's scales, in units of the noise in a return.
-STATE, ACTION = 0.5, 0.12
+STATE, ACTION = 2.4, 0.6  # the prior's standard deviations, in units of the noise in a return
 NU = 1e-3
 DRAWS = 16
-BOLDNESS = 0.5  # of a draw's departure from the mean
 FIRST_ROUND, GROWTH = 40, 0.04  # turns between updates, and their share of all turns so far
 KEPT = 0.97  # of the data's weight after each update, since it came from an earlier policy
 
@@ -37,7 +35,8 @@ class GpSarsa(Learner):
         self._gram, self._moment = np.zeros((0, 0)), np.zeros(0)
         self._episodes = Episodes(problem.lanes, problem.gamma * problem.lambda_)
         self._waiting: list[list[Array]] = []
-        self._turns, self._due, self._noise = 0, FIRST_ROUND, 1.0
+        self._turns, self._due, self._noise = 0, FIRST_ROUND, 0.0
+        self._unit = 0.0  # scales the features of a usual belief to length 1
 
     def values(self, features: Array) -> Array:
         return self._draws[self.problem.rng.integers(len(self._draws))].values(features)
@@ -54,7 +53,8 @@ class GpSarsa(Learner):
         self._turns += len(self._waiting[-1][0])
         if self._turns >= self._due:
             errors, values, *turns = map(np.concatenate, zip(*self._waiting, strict=True))
-            self._noise = float(errors.std())
+            self._unit = self._unit or float((turns[0] ** 2).sum(axis=1).mean() ** -0.5)
+            self._noise = max(self._noise, float(errors.std()))
             self._condition(self._embed(*turns), values + errors)
             self._waiting, self._due = [], FIRST_ROUND + int(self._turns * (1 + GROWTH))
 
@@ -66,7 +66,7 @@ class GpSarsa(Learner):
         """The rows whose dot products are the kernel."""
         own = np.zeros((len(action), *self._q.weights.shape), np.float32)
         own[np.arange(len(action)), self._q.kind[action]] = self._q.gradient(features, action)
-        return np.hstack([ACTION * own.reshape(len(action), -1), STATE * features])
+        return self._unit * np.hstack([ACTION * own.reshape(len(action), -1), STATE * features])
 
     def _admit(self, points: Array) -> Array:
         """Grow the dictionary, and return the points in its coordinates."""
@@ -90,8 +90,8 @@ class GpSarsa(Learner):
         root = linalg.cholesky(self._gram + np.eye(len(self._gram)))
         mean = linalg.cho_solve((root, False), self._moment)
         chance = self.problem.rng.normal(size=(len(mean), DRAWS))
-        departures = BOLDNESS * self._noise * linalg.solve_triangular(root, chance).T
-        weights = np.vstack([mean, mean + departures]) @ self._basis
+        departures = self._noise * linalg.solve_triangular(root, chance).T
+        weights = self._unit * np.vstack([mean, mean + departures]) @ self._basis
         shape, size = self._q.weights.shape, self._q.weights.size
         self._state_weights = STATE * weights[0, size:]
         self._q, *self._draws = (

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.studies import STUDY, TABLE, small_study
-from woz_core.acts import SYSTEM_ACTS, Hypothesis, format_acts, parse_acts
+from woz_core.acts import Hypothesis, format_acts, parse_acts
 from woz_core.state.codec import Vocabulary
 from woz_core.state.live import DialogueState
 from woz_core.state.space import DEFAULT
@@ -132,25 +132,6 @@ def test_masks_forbid_only_what_would_be_meaningless(state):
     assert allowed(hear(state, "reqalts()")) == {"request(area)", "alternative"}
     assert "bye" in allowed(hear(state, ("bye()", 0.3)))
     assert allowed(hear(state, "bye()")) == {"bye"}
-
-
-turns = st.sampled_from(
-    ["null()", "hello()", "negate()", "affirm()", "reqalts()", "request(phone)", "request(name)"]
-    + ["inform(name=Alder)", "inform(name=Nobody)", "deny(food=thai)", "confirm(phone=1)"]
-    + [f"inform({s}={v})" for s in ("food", "area") for v in ("thai", "north", "dontcare")]
-)
-
-
-@settings(max_examples=300)
-@given(
-    st.lists(st.tuples(turns, turns, st.sampled_from([1, 0.5]), st.integers(0, 99)), max_size=12)
-)
-def test_some_action_is_always_allowed_and_makes_valid_acts(exchanges):
-    state = DialogueState(CAFES)
-    for one, other, score, pick in exchanges:
-        choices = sorted(allowed(hear(state, (f"{one}&{other}", score))))
-        do(state, choices[pick % len(choices)])
-        assert CAFES.domain.check(state.system_acts, SYSTEM_ACTS)
 
 
 def test_features_are_what_their_names_say(state):

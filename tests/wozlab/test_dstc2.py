@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import wozlab
+from learning.learners import ALGORITHMS
 from tests.support.agents import assert_replays
 
 
@@ -68,3 +69,22 @@ def test_dstc3_with_its_own_many_valued_table_goes_through_the_loop(unpack, tmp_
     wozlab.fit(tmp_path)
     wozlab.learn(tmp_path, dialogues=50_000)
     assert wozlab.evaluate(tmp_path, "sarsa").lead["handcrafted"].low > 0
+
+
+@pytest.mark.parametrize("algorithm", [name for name in ALGORITHMS if name != "sarsa"])
+def test_every_learner_comes_within_one_of_handcrafted(dstc2, algorithm):
+    wozlab.learn(dstc2[0], algorithm=algorithm, reward="standard")
+    assert wozlab.evaluate(dstc2[0], algorithm, reward="standard").lead["handcrafted"].mean > -1
+
+
+def test_gp_sarsa_beats_handcrafted_after_4000_dialogues(dstc2):
+    wozlab.learn(dstc2[0], algorithm="gp-sarsa", dialogues=4000, name="gp", reward="standard")
+    assert wozlab.evaluate(dstc2[0], "gp", reward="standard").lead["handcrafted"].low > 0
+
+
+def test_sarsa_beats_tuned_and_holds_up_with_users_that_it_never_met(dstc2):
+    wozlab.learn(dstc2[0], reward="standard")
+    assert wozlab.evaluate(dstc2[0], ["sarsa", "tuned"], reward="standard").lead["tuned"].mean > 0.5
+    for user in ("agenda", "bigram", "cluster", "unfitted"):
+        result = wozlab.evaluate(dstc2[0], "sarsa", user=user, reward="standard")
+        assert result.lead["handcrafted"].low > 0
