@@ -1,14 +1,15 @@
 """The system's side of a corpus, as the summary actions that a policy would have taken."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from learning.handcrafted import Handcrafted
 from woz_core.acts import Act, Hypothesis
 from woz_core.compiled import Array
-from woz_core.corpus.records import Dialogue, Turn
+from woz_core.corpus.records import Dialogue, SystemTurn, Turn
 from woz_core.state import actions as kinds
 from woz_core.state import belief as moves
 from woz_core.state.codec import Vocabulary
@@ -16,9 +17,10 @@ from woz_core.state.coded import NONE
 from woz_core.state.live import DialogueState
 from woz_core.state.masks import LEAVING
 from woz_core.state.space import DEFAULT, Space
+from woz_core.state.summaries.shape import Observation
 
 NO_ACTION = -1
-_CHOOSERS = ("wizard", "corpus", "simulator")  # not a script, nor a model that stood in
+Seen = TypeVar("Seen")
 _QUESTIONS = {"request": moves.ASK, "expl-conf": moves.CONFIRM, "select": moves.SELECT}
 _OFFERS = [moves.OFFER, kinds.BY_CONSTRAINTS, kinds.BY_NAME]
 _PLAIN = {
@@ -48,20 +50,26 @@ def demonstrations(
     dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary], space: Space = DEFAULT
 ) -> Demonstrations | None:
     """A decision counts if the turn before it is labelled. None if there is no such decision."""
-    rows = [
-        (dialogue.subject, number, *decision)
-        for number, (dialogue, vocabulary) in enumerate(zip(dialogues, vocabularies, strict=True))
-        for decision in _decisions(dialogue, vocabulary, space)
-    ]
+    rows = []
+    for number, (dialogue, vocabulary) in enumerate(zip(dialogues, vocabularies, strict=True)):
+        look = partial(_look, Handcrafted(vocabulary.index) if space.summary == "slots" else None)
+        for seen, action, taken, _ in decisions(dialogue, vocabulary, space, look):
+            rows.append((dialogue.subject, number, taken, *seen, action))
     return Demonstrations(*map(np.array, zip(*rows, strict=True))) if rows else None
 
 
-def _decisions(
-    dialogue: Dialogue, vocabulary: Vocabulary, space: Space
-) -> Iterator[tuple[int, Array, Array, int, int]]:
-    state, rules = DialogueState(vocabulary, space), Handcrafted(vocabulary.index)
+def _look(rules: Handcrafted | None, seen: Observation) -> tuple[Array, Array, int]:
+    return seen.features[0], seen.mask[0], rules.act(seen)[0] if rules else 0
+
+
+def decisions(
+    dialogue: Dialogue, vocabulary: Vocabulary, space: Space, look: Callable[[Observation], Seen]
+) -> Iterator[tuple[Seen, int, int, SystemTurn | None]]:
+    """Those made unassisted: what `look` saw, the action, the user's turns so far, and the turn."""
+    state = DialogueState(vocabulary, space)
     numbers = {(kind, slot): n for n, (kind, slot) in enumerate(state.minds.actions[:2].T.tolist())}
-    seen, taken = None, 0
+    last: tuple[Seen, Array] | None = None
+    taken = 0
 
     def first_allowed(readings: list[tuple[int, int]], mask: Array) -> int:
         actions = (numbers.get(r, numbers.get((r[0], NONE), NO_ACTION)) for r in readings)
@@ -70,26 +78,22 @@ def _decisions(
     for turn in dialogue.turns:
         before = state.offer
         state.note(Turn(turn.system))
-        if seen and turn.system and turn.system.acts and turn.system.origin in _CHOOSERS:
+        if last and turn.system and turn.system.acts and turn.system.unassisted:
             readings = _readings(turn.system_acts, state.offer == before, vocabulary)
-            yield taken, *seen, first_allowed(readings, seen[1])
-        seen, taken = None, taken + bool(turn.user)
-        if nbest := as_heard(turn):
+            yield last[0], first_allowed(readings, last[1]), taken, turn.system
+        last, taken = None, taken + bool(turn.user)
+        if nbest := _as_heard(turn):
             state.hear(nbest)
-            now = state.observe()
-            seen = (
-                now.features[0],
-                now.mask[0],
-                rules.act(now)[0] if space.summary == "slots" else 0,
-            )
+            seen = state.observe()
+            last = look(seen), seen.mask[0]
     # A system that hangs up on hearing goodbye leaves no turn in the log.
-    if seen and state.discourse["bye"] >= LEAVING:
-        bye = first_allowed([(moves.BYE, NONE)], seen[1])
-        if bye != NO_ACTION:
-            yield taken, *seen, bye
+    alone = not (dialogue.policy or dialogue.copilot)
+    leaving = alone and state.discourse["bye"] >= LEAVING
+    if last and leaving and (bye := first_allowed([(moves.BYE, NONE)], last[1])) != NO_ACTION:
+        yield last[0], bye, taken, None
 
 
-def as_heard(turn: Turn) -> Sequence[Hypothesis]:
+def _as_heard(turn: Turn) -> Sequence[Hypothesis]:
     if not (user := turn.user):
         return ()
     if user.heard is not None:

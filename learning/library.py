@@ -74,8 +74,12 @@ def save_policy(
     return version
 
 
-def pinned(study: Study, name: str, world: World | None = None) -> str:
-    """The `name@N` that a name means now. `tuned` is tuned to `world`, or to the default one."""
+def pinned(study: Study, name: str | None, world: World | None = None) -> str:
+    """The `name@N` that a name means now. `tuned` is tuned to `world`, or to the default one.
+
+    None means the policy learned last, or `handcrafted` while there is none.
+    """
+    name = [*learned_names(study), "handcrafted"][0] if name is None else name
     if not isinstance(name, str):
         raise WozlabError("Give a policy by its name, such as 'sarsa'.")
     if name in BUILT_IN:
@@ -122,3 +126,9 @@ def load_policy(study: Study, index: Index, name: str, rng: np.random.Generator)
     if (name := pinned(study, name)) in BUILT_IN:
         return Strategy(BUILT_IN[name](index, rng))
     return read_policy(file_of(study, name), study.domain, index, rng)
+
+
+def load_for(study: Study, world: World, name: str, seed: int) -> Strategy:
+    """To run in a simulator, to which `tuned` is then tuned."""
+    rng = np.random.default_rng(seed)
+    return load_policy(study, world.entities, pinned(study, name, world), rng)

@@ -92,6 +92,12 @@ def from_model(
     return Simulator(world, setup, vocabulary)
 
 
+def with_error_rate(study: Study, simulator: Simulator, rate: float) -> World:
+    model = load_model(study.model, simulator.vocabulary) if study.model.exists() else None
+    channel = from_model(study, simulator.vocabulary, model, "unfitted", rate).world.channel
+    return simulator.world._replace(channel=channel)
+
+
 def user_variants(study: Study, simulator: Simulator) -> dict[str, World]:
     """The simulator's own world first, and then that world with each other user that there is."""
     others = load_model(study.model, simulator.vocabulary).users if study.model.exists() else {}

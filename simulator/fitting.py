@@ -102,7 +102,13 @@ def _missing(
         yield "No task has constraints, so goals come from the prior and success cannot be judged."
     if unlabelled := count_turns(dialogues) - len(evidence.turns):
         effect = "are not fitted" if evidence.turns else "leave only the unfitted agenda user"
-        yield f"Turns with no label ({unlabelled:,}) {effect}. Label them on the annotation page."
+        which = "no confirmed label" if any(d.policy for d in dialogues) else "no label"
+        yield f"Turns with {which} ({unlabelled:,}) {effect}. Label them on the annotation page."
+    if guessed := sum(u.origin == "model" and u.confirmed for d in dialogues for u in d.user_turns):
+        yield (
+            f"Behind the channel, the wizard labelled only what was heard, so what was said in "
+            f"{guessed:,} turns is model-labelled. Check them on the annotation page."
+        )
     if evidence.turns and len({turn.subject for turn in evidence.turns}) < 2:
         yield "With one subject, no user model can be held against another, so `agenda` is taken."
     if not any(turn.wrong for turn in evidence.transmissions):

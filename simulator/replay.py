@@ -64,7 +64,8 @@ class _Replayer:
             if turn.user and not self._outcomes_only:
                 costs = int(user.setbacks), int(user.confirmations)
             if turn.user and turn.user.acts is not None:
-                if not self._outcomes_only:
+                # A guess that no person has had a look at sets the scene, and is no evidence.
+                if not self._outcomes_only and (turn.user.origin != "model" or turn.user.confirmed):
                     self._observe(dialogue, turn.user, vocabulary, codec)
                 codec.write_heard(scratch, [Hypothesis(turn.user.acts)])
                 _remember(user, index, scratch)

@@ -18,11 +18,13 @@ if TYPE_CHECKING:
     from wozlab.api.corpora import import_corpus as import_corpus
     from wozlab.api.demonstration import demo as demo
     from wozlab.api.environments import make_env as make_env
+    from wozlab.api.explaining import explain as explain
     from wozlab.api.fitting import assess as assess
     from wozlab.api.fitting import fit as fit
     from wozlab.api.learning import learn as learn
     from wozlab.api.policies import evaluate as evaluate
     from wozlab.api.policies import simulate as simulate
+    from wozlab.api.reporting import report as report
     from wozlab.api.safekeeping import backup as backup
     from wozlab.api.safekeeping import revoke as revoke
     from wozlab.api.safekeeping import withdraw as withdraw
@@ -39,9 +41,11 @@ _HOMES = {
     "wozlab.api.corpora": ("dialogues", "export", "import_corpus"),
     "wozlab.api.demonstration": ("demo",),
     "wozlab.api.environments": ("make_env",),
+    "wozlab.api.explaining": ("explain",),
     "wozlab.api.fitting": ("assess", "fit"),
     "wozlab.api.learning": ("learn",),
     "wozlab.api.policies": ("evaluate", "simulate"),
+    "wozlab.api.reporting": ("report",),
     "wozlab.api.safekeeping": ("backup", "revoke", "withdraw"),
     "wozlab.api.serving": ("serve",),
     "wozlab.api.studies": ("check", "init"),

@@ -69,17 +69,27 @@ def export(
     versions = [study, *studies_as_run(study, dialogues).values()]
     redacted = 0
     if not order.verbatim:
-        ids = {v.session.person or "" for v in sessions}
-        words = {*study.file.redact, *(name for name in ids if len(name) >= _SHORTEST_ID)}
-        redactor = Redactor([version.domain for version in versions], words)
+        redactor = redactor_for(versions, sessions)
         redacted = redactor.redact(dialogues, [visit.answers for visit in dropouts])
     files = _files(study, out, order.format, [version.file for version in versions], corpus)
     written = _write(study, files, may_replace=bool(dialogues))
     if dialogues or dropouts:
-        with suppress(StoreError), EventStore(study.database) as store, store.writing() as writing:
-            note_copy(writing, "export", order.label or out)
+        note_export(study, order.label or out)
     simulated = any(dialogue.simulated for dialogue in dialogues)
     return Exported(len(dialogues), count_turns(dialogues), redacted, simulated, written)
+
+
+def redactor_for(versions: Sequence[Study], sessions: Sequence[Replay]) -> Redactor:
+    """`versions` starts with the study as it is. Recruitment ids count as listed words."""
+    ids = {visit.session.person or "" for visit in sessions}
+    words = {*versions[0].file.redact, *(name for name in ids if len(name) >= _SHORTEST_ID)}
+    return Redactor([version.domain for version in versions], words)
+
+
+def note_export(study: Study, place: Path | str) -> None:
+    """So that a withdrawal can name it."""
+    with suppress(StoreError), EventStore(study.database) as store, store.writing() as writing:
+        note_copy(writing, "export", place)
 
 
 def _dropouts(

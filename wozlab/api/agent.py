@@ -1,17 +1,17 @@
 """A policy as a dialogue partner."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Real
 
 import numpy as np
 
-from learning.library import load_policy
-from woz_core.acts import USER_ACTS, Act, Hypothesis, parse_acts
+from learning.library import load_policy, pinned
+from woz_core.acts import USER_ACTS, Act, Hypothesis, format_acts, parse_acts
 from woz_core.errors import WozlabError
 from woz_core.language.generation import Voice
-from woz_core.limits import MAX_ACTS
+from woz_core.limits import MAX_ACTS, MAX_MESSAGE
 from woz_core.state.codec import Vocabulary
 from woz_core.state.live import DialogueState
 from woz_core.study.folder import Folder, Study
@@ -29,16 +29,23 @@ class Reply:
 class Agent:
     """Holds one dialogue at a time, through the very code that the policy was trained on.
 
-    `seed` matters only to the `random` and `wizard` policies, which draw their actions.
+    A `policy` of None is the one learned last. `seed` matters only to policies that draw their
+    actions: `random`, `wizard` and an actor-critic.
     """
 
-    def __init__(self, folder: Folder, policy: str = "sarsa", seed: int | None = None) -> None:
+    def __init__(
+        self, folder: Folder, policy: str | None = "sarsa", seed: int | None = None
+    ) -> None:
         self._study = Study(folder)
         self._study.require_entities()
         self._vocabulary = Vocabulary(self._study.domain)
         rng = np.random.default_rng(seed)
-        self._policy, self._space = load_policy(self._study, self._vocabulary.index, policy, rng)
+        self.policy = pinned(self._study, policy)
+        index = self._vocabulary.index
+        self._policy, self._space = load_policy(self._study, index, self.policy, rng)
+        self._understander = self._study.understander
         self._state: DialogueState | None = None
+        self.heard: list[tuple[str, float]] = []  # the n-best list of the user's last turn
 
     def start(self) -> Reply:
         """Begin a new dialogue."""
@@ -52,16 +59,24 @@ class Agent:
         Scores are probabilities. Whatever they leave of 1 is the chance that nothing was said.
         A list that is refused leaves the dialogue as it was.
         """
-        state = self._state
-        if state is None:
+        single = isinstance(nbest, str) or not isinstance(nbest, Iterable)
+        return self._answer(self._under_way(), self._check([(nbest, 1.0)] if single else [*nbest]))
+
+    def say(self, text: str) -> Reply:
+        """Reply to what a user typed."""
+        state = self._under_way()
+        if not isinstance(text, str) or len(text) > MAX_MESSAGE:
+            raise WozlabError(f"Give a text of {MAX_MESSAGE:,} characters at most.")
+        return self._answer(state, self._understander.nbest(text, state.system_acts))
+
+    def _under_way(self) -> DialogueState:
+        if self._state is None:
             raise WozlabError("No dialogue is under way. Call start() first.")
-        state.hear(
-            self._check(
-                [(nbest, 1.0)]
-                if isinstance(nbest, str) or not isinstance(nbest, Iterable)
-                else list(nbest)
-            )
-        )
+        return self._state
+
+    def _answer(self, state: DialogueState, nbest: Sequence[Hypothesis]) -> Reply:
+        self.heard = [(format_acts(hypothesis.acts), hypothesis.score) for hypothesis in nbest]
+        state.hear(nbest)
         state.perform(int(self._policy.act(state.observe())[0]))
         return self._reply(state)
 

@@ -23,6 +23,7 @@ from woz_core.study.starters import create, template_files
 from wozlab.api.fitting import fit
 from wozlab.api.learning import Learned, learn
 from wozlab.api.policies import Evaluation, evaluate
+from wozlab.api.reporting import Report, report
 
 SUBJECTS = 40
 ERROR_RATE = 0.25
@@ -35,6 +36,7 @@ class Demonstrated:
     fitted: FitSummary
     learned: Learned
     evaluation: Evaluation
+    report: Report
 
 
 class _Wizard:
@@ -51,7 +53,7 @@ class _Wizard:
 def demo(
     folder: Folder = "wozlab-demo", seed: int = 0, announce: Callable[[str], None] = lambda _: None
 ) -> Demonstrated:
-    """Collect a simulated corpus in `folder`, then fit, learn and evaluate. `serve` can follow."""
+    """Collect a simulated corpus in `folder`, then fit, learn, evaluate and report."""
     seed = require_seed(seed)
     folder = Path(folder)
     if not (folder / MARKER).exists():
@@ -67,9 +69,9 @@ def demo(
     announce("Learning a policy")
     learned = learn(folder, reward="standard", seed=seed)
     announce("Comparing policies")
-    return Demonstrated(
-        fitted, learned, evaluate(folder, learned.name, reward="standard", seed=seed)
-    )
+    compared = evaluate(folder, learned.name, reward="standard", seed=seed)
+    announce("Writing the report")
+    return Demonstrated(fitted, learned, compared, report(folder, seed=seed))
 
 
 def _collect(study: Study, simulator: Simulator, seed: int) -> Iterator[Dialogue]:

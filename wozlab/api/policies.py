@@ -9,16 +9,15 @@ import numpy as np
 
 from learning import evaluation, library
 from learning.evaluation import Estimate, Score
-from learning.policy import Strategy
 from learning.transcripts import as_text, transcribe
-from simulator.assembly import Setup, Simulator, assemble
+from simulator.assembly import Setup, assemble
 from woz_core.compiled import Array
 from woz_core.corpus.records import Dialogue
-from woz_core.errors import WozlabError, require_seed, require_whole
+from woz_core.errors import require_seed, require_whole
 from woz_core.files import replacing
 from woz_core.limits import MAX_DIALOGUES
 from woz_core.study.folder import Folder, Study
-from wozlab.api import Progress
+from wozlab.api import Progress, require_free
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,7 +64,13 @@ def evaluate(
         "handcrafted",
         "random",
     ]
-    loaded = dict(zip(names, [_load(study, simulator, name, seed) for name in names], strict=True))
+    loaded = dict(
+        zip(
+            names,
+            [library.load_for(study, simulator.world, name, seed) for name in names],
+            strict=True,
+        )
+    )
     outcomes: dict[str, Array] = {}
     for name, policy in loaded.items():
         outcomes[name] = evaluation.run(simulator.world, policy, dialogues, seed)
@@ -97,18 +102,11 @@ def simulate(
     dialogues, seed = require_whole("dialogues", dialogues, 1, 100_000), require_seed(seed)
     study = Study(folder)
     simulator = assemble(study, user, error_rate, "standard")
-    chosen = _load(study, simulator, policy, seed)
-    if out is not None and (Path(out).is_dir() or study.owns(Path(out))):
-        raise WozlabError(
-            f"{out}: a folder, or one of the study's own files. Choose another --out."
-        )
+    chosen = library.load_for(study, simulator.world, policy, seed)
+    if out is not None:
+        require_free(study, Path(out))
     results = list(transcribe(simulator, study, chosen, seed, dialogues))
     if out is not None:
         with replacing(Path(out)) as file:
             file.write(as_text(results).encode())
     return results
-
-
-def _load(study: Study, simulator: Simulator, name: str, seed: int) -> Strategy:
-    world, rng = simulator.world, np.random.default_rng(seed)
-    return library.load_policy(study, world.entities, library.pinned(study, name, world), rng)

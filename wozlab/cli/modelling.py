@@ -150,3 +150,17 @@ def simulate(
             folder, name, dialogues=dialogues, user=user, error_rate=error_rate, seed=seed, out=out
         )
     show.simulated(result, out).print(as_json)
+
+
+@app.command(epilog="Example: wozlab report my-study --out report.html")
+def report(
+    folder: Dir,
+    out: Annotated[Path | None, Option(help="Default: DIR/reports/report.html.")] = None,
+    include: Include = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Write one self-contained HTML report of the whole study."""
+    with working("Reporting", compiles=True) as work:
+        result = wozlab.report(folder, out, include or (), seed=seed, announce=work.announce)
+    show.reported(result).print(as_json)

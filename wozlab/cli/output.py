@@ -8,6 +8,10 @@ from dataclasses import dataclass
 import msgspec
 from typer import echo
 
+from wozlab.reporting.words import count as count
+from wozlab.reporting.words import count_dialogues as count_dialogues
+from wozlab.reporting.words import number as number
+
 
 @dataclass(frozen=True)
 class Output:
@@ -19,18 +23,6 @@ class Output:
 
     def print(self, as_json: bool) -> None:
         echo(msgspec.json.encode(self.data) if as_json else "\n".join(self.lines))
-
-
-def count(total: int, noun: str) -> str:
-    return f"{total:,} {noun}{'' if total == 1 else 's'}"
-
-
-def count_dialogues(total: int, simulated: bool) -> str:
-    return count(total, "simulated dialogue" if simulated else "dialogue")
-
-
-def number(value: float | None, digits: int = 2) -> str:
-    return "-" if value is None else f"{value:.{digits}f}"
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from wozlab.api.demonstration import Demonstrated
     from wozlab.api.learning import Learned
     from wozlab.api.policies import Evaluation
+    from wozlab.api.reporting import Report
     from wozlab.api.safekeeping import BackedUp
     from wozlab.api.studies import Checked
 
@@ -155,6 +156,13 @@ def evaluated(result: Evaluation) -> Output:
     return Output([*lines, *simulator_lines(result.simulator)], data)
 
 
+def reported(result: Report) -> Output:
+    line = (
+        f"Wrote a report of {count_dialogues(result.dialogues, result.simulated)} to {result.path}."
+    )
+    return Output([line], asdict(result) | {"path": str(result.path)})
+
+
 def demonstrated(result: Demonstrated, folder: Path) -> Output:
     fit, learning, comparison = (
         fitted(result.fitted),
@@ -168,9 +176,11 @@ def demonstrated(result: Demonstrated, folder: Path) -> Output:
         "",
         *comparison.lines,
         "",
-        f"To compare them again: wozlab evaluate {folder} sarsa --reward standard",
+        f"The report: {result.report.path.resolve().as_uri()}",
+        f"To talk to the policy here: wozlab chat {folder}",
     ]
-    return Output(lines, {"fit": fit.data, "learn": learning.data, **comparison.data})
+    data = {"fit": fit.data, "learn": learning.data, "report": str(result.report.path)}
+    return Output(lines, data | comparison.data)
 
 
 def simulated(results: list[tuple[Dialogue, bool]], out: Path | None) -> Output:

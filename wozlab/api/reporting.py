@@ -1,0 +1,157 @@
+"""One report that tells a study's story."""
+
+import copy
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from learning import library
+from learning.transcripts import transcribe
+from simulator.assembly import Simulator, assemble
+from simulator.model import FitSummary
+from simulator.outcomes import successes
+from simulator.storage import load_model
+from woz_core.analysis.results import analyse
+from woz_core.corpus.collection import Filter, counted, load_sessions
+from woz_core.corpus.records import Dialogue
+from woz_core.errors import WozlabError, require_seed
+from woz_core.exporting.writing import note_export, redactor_for
+from woz_core.files import replacing
+from woz_core.state.codec import Vocabulary
+from woz_core.study.folder import Folder, Study
+from wozlab.api import Names, listed, require_free
+from wozlab.api.explaining import explain_in
+from wozlab.api.fitting import assess
+from wozlab.reporting import methods, models, people
+from wozlab.reporting.document import Block, Table, Transcript, render
+from wozlab.reporting.explaining import describe
+from wozlab.reporting.policies import Policies
+
+SAMPLES = 3
+
+
+@dataclass(frozen=True)
+class Report:
+    path: Path
+    dialogues: int
+    simulated: bool  # whether those were
+    sections: list[str]
+
+
+def report(
+    folder: Folder,
+    out: Folder | None = None,
+    include: Names = (),
+    *,
+    seed: int = 0,
+    announce: Callable[[str], None] = lambda _: None,
+) -> Report:
+    """Write one self-contained HTML file. It fits and learns nothing that the study lacks."""
+    seed, study = require_seed(seed), Study(folder)
+    path = study.reports / "report.html" if out is None else Path(out)
+    require_free(study, path)
+    story = _Story(study, listed(include), seed)
+    sections: dict[str, list[Block]] = {}
+    with threadpool_limits(1):
+        for heading, blocks in story.sections():
+            announce(heading)
+            if made := [*blocks]:
+                sections[heading] = made
+    lead = [f"A wozlab report of {datetime.now(UTC):%Y-%m-%d}."]
+    lead += ["No person took part: every dialogue and rating here is simulated."] * story.simulated
+    with replacing(path) as file:
+        file.write(render(study.file.title.strip(), study.file.language, lead, sections).encode())
+    if story.corpus and not path.resolve().is_relative_to(study.reports.resolve()):
+        note_export(study, path)
+    return Report(path, len(story.corpus), story.simulated, [*sections])
+
+
+class _Story:
+    def __init__(self, study: Study, include: Sequence[str], seed: int) -> None:
+        self._study, self._seed, self._sessions = study, seed, load_sessions(study)
+        self.corpus = counted(self._sessions, Filter(include))
+        self.simulated = bool(self.corpus) and all(dialogue.simulated for dialogue in self.corpus)
+        self._won = successes(study, self.corpus)
+        # Subjects' words and wizards' notes are shown from redacted copies.
+        chosen = self._choose_samples()
+        flagged = [n for n, dialogue in enumerate(self.corpus) if dialogue.notes]
+        copies = {n: copy.deepcopy(self.corpus[n]) for n in {*chosen, *flagged}}
+        redactor_for([study], self._sessions).redact([*copies.values()])
+        self._shown = [copies.get(n, dialogue) for n, dialogue in enumerate(self.corpus)]
+        self._samples = [(copies[n], self._won[n]) for n in chosen]
+
+    def _choose_samples(self) -> list[int]:
+        """At random, one of each outcome in each condition."""
+        order = np.random.default_rng(self._seed).permutation(len(self.corpus)).tolist()
+        kinds = {(self.corpus[n].condition, self._won[n]): n for n in order}
+        return sorted([*kinds.values()][: max(SAMPLES, len(self._study.file.conditions))])
+
+    def sections(self) -> Iterator[tuple[str, Iterator[Block]]]:
+        study, corpus = self._study, self.corpus
+        mixed = any(dialogue.simulated for dialogue in corpus)
+        yield "Subjects", people.subjects(self._sessions, corpus)
+        yield "Results by condition", people.conditions(analyse(study, corpus, self._won), mixed)
+        yield "Wizards", people.wizards(study, self._shown)
+        fit, problem = self._fitted()
+        simulator, policies = None, None
+        if problem:
+            yield "The simulator", iter([problem])
+        elif fit or (study.file.entities and library.learned_names(study)):
+            simulator = assemble(study, None if fit else "agenda", None, "standard")
+            train = counted(self._sessions, Filter(fit.include, ["train"])) if fit else []
+            yield from self._models(fit, len(train)) if fit else ()
+            policies = Policies(study, simulator, self._seed)
+            yield "Learning", policies.curves()
+            yield "Policies in simulation", policies.comparison()
+            yield "Does the ranking hold?", policies.ranking(train) if fit else iter(())
+            yield "What the best policy does", self._explanation(simulator, policies.names[0])
+            yield "Policies with people", policies.beside_people(corpus, self._won)
+        elif study.file.entities and corpus:
+            yield "The simulator", iter(["None has been fitted yet. `wozlab fit` makes it."])
+        yield "Sample dialogues", self._dialogues(simulator, policies.names[0] if policies else "")
+        setup, headers = simulator and simulator.setup, policies.headers if policies else {}
+        yield "Methods", iter([methods.paragraph(study, corpus, setup, headers)])
+
+    def _fitted(self) -> tuple[FitSummary | None, str | None]:
+        study = self._study
+        try:
+            if study.file.entities and study.model.exists():
+                return load_model(study.model, Vocabulary(study.domain)).summary, None
+        except WozlabError:
+            return None, "The fitted one does not load in the study as it is. Run `wozlab fit`."
+        return None, None
+
+    def _models(self, fit: FitSummary, available: int) -> Iterator[tuple[str, Iterator[Block]]]:
+        result = None
+        with suppress(WozlabError):  # one subject, or none left
+            result = assess(self._study.folder, seed=self._seed)
+        unknown = ["With so few subjects, none can be held out to test it."]
+        blocks = [*models.fitted(fit, available), *(models.assessed(result) if result else unknown)]
+        yield "The simulator", iter(blocks)
+        yield "The reward model", models.reward(fit, result)
+
+    def _explanation(self, simulator: Simulator, name: str) -> Iterator[Block]:
+        result = explain_in(self._study, simulator, name, self.corpus, self._seed)
+        for caption, rows in describe(result):
+            yield Table(f"{caption.rstrip(':.')}.", rows) if rows else caption
+
+    def _dialogues(self, simulator: Simulator | None, best: str) -> Iterator[Block]:
+        for dialogue, success in self._samples:
+            yield _sample(dialogue, success, "A simulated" if dialogue.simulated else "A real")
+        if simulator:
+            strategy = library.load_for(self._study, simulator.world, best, self._seed)
+            for dialogue, success in transcribe(simulator, self._study, strategy, self._seed, 2):
+                dialogue.policy = best
+                yield _sample(dialogue, success, "A simulated")
+
+
+def _sample(dialogue: Dialogue, success: bool | None, kind: str) -> Transcript:
+    where = f" in the condition '{dialogue.condition}'" if dialogue.condition else ""
+    partner = f" with {dialogue.policy}" if dialogue.policy else " of the corpus"
+    outcome = {True: ", which succeeded", False: ", which failed", None: ""}[success]
+    return Transcript(f"{kind} dialogue{partner}{where}{outcome}.", dialogue)

@@ -1,0 +1,118 @@
+"""A methods paragraph, from the settings that the dialogues and policies really had."""
+
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+from typing import Any
+
+from learning.learners import ALGORITHMS
+from simulator.assembly import Setup
+from simulator.reward import MAX_TURNS, STANDARD
+from woz_core.corpus.collection import studies_as_run
+from woz_core.corpus.records import Dialogue
+from woz_core.study.folder import Study
+from woz_core.study.protocol import Condition
+from woz_core.study.schema import StudyFile
+from wozlab.reporting.words import count, count_dialogues
+
+
+def paragraph(
+    study: Study, corpus: Sequence[Dialogue], setup: Setup | None, policies: dict[str, Any]
+) -> str:
+    sentences = [*_collection(study, corpus)]
+    if study.file.entities:
+        slots = ", ".join(study.domain.labels[slot] for slot in study.domain.constraints)
+        sentences.append(
+            f"The domain has {len(study.domain.entities):,} entities, searched by {slots}."
+        )
+    if setup:
+        sentences += [*_simulation(setup), *(_learning(*policy) for policy in policies.items())]
+    return " ".join([*sentences, f"The software was wozlab {version('wozlab')}."])
+
+
+def _collection(study: Study, corpus: Sequence[Dialogue]) -> Iterator[str]:
+    earlier = studies_as_run(study, corpus)
+    for source in dict.fromkeys(dialogue.source for dialogue in corpus):
+        own = [dialogue for dialogue in corpus if dialogue.source == source]
+        people, size = len({d.subject for d in own}), count_dialogues(len(own), own[0].simulated)
+        if source == "imported":
+            yield f"We imported {size} by {count(people, 'subject')} from an existing corpus."
+        elif own[0].simulated:
+            yield f"The corpus holds {size} by {count(people, 'simulated subject')}."
+        else:
+            who = count(people, "pilot subject" if source == "pilot" else "subject")
+            yield f"We collected {size} from {who}, in a browser."
+            files = [earlier.get(d.study_version or "", study).file for d in own]
+            yield from _protocol(own, files)
+
+
+def _protocol(dialogues: Sequence[Dialogue], files: Sequence[StudyFile]) -> Iterator[str]:
+    last = files[-1]
+    if len(versions := {dialogue.study_version for dialogue in dialogues}) > 1:
+        yield f"The study file had {len(versions)} versions, of which the last is described."
+    met = {
+        d.condition: _condition(file.conditions[d.condition], d)
+        for d, file in zip(dialogues, files, strict=True)
+        if d.condition in file.conditions
+    }
+    if len(last.conditions) > 1:
+        order = ", in the orders of a balanced Latin square" * (last.design == "within")
+        yield f"The design was {last.design} subjects{order}."
+    yield f"Each subject had {count(last.tasks_a_subject, 'task')}."
+    yield from (f"In the condition '{name}', {how}." for name, how in met.items())
+    if scales := dict.fromkeys(q.subscale or q.id for q in last.rating if not q.expect):
+        questions = count(len(last.rating), "question")
+        yield f"After each task, subjects answered {questions} ({', '.join(scales)})."
+
+
+def _condition(condition: Condition, dialogue: Dialogue) -> str:
+    parts = ["a hidden wizard chose the replies"]
+    if dialogue.policy:
+        parts = [
+            f"the policy {dialogue.policy} replied",
+            *["a wizard could take over"] * condition.takeover,
+        ]
+    if dialogue.copilot:
+        parts.append(f"the policy {dialogue.copilot} suggested them")
+    if rate := condition.word_error_rate:
+        parts.append(f"subjects' words passed through a channel with {rate:.0%} word errors")
+    if condition.reply_delay:
+        parts.append(f"no reply came sooner than {condition.reply_delay:g} s")
+    return ", and ".join(parts)
+
+
+def _simulation(setup: Setup) -> Iterator[str]:
+    origin = f"fitted to {count_dialogues(setup.fitted_to, setup.simulated_corpus)}"
+    yield (
+        f"Policies were evaluated in simulation, with the {setup.user} user model "
+        f"({origin if setup.fitted_to else 'hand-set'}) and a {setup.channel} error model that "
+        f"mishears {setup.error_rate:.0%} of turns."
+    )
+    yield (
+        f"The standard reward was {STANDARD.success:+g} for success and {STANDARD.turn:+g} for "
+        f"each turn, with at most {MAX_TURNS} turns."
+    )
+
+
+def _learning(name: str, header: dict[str, Any]) -> str:
+    settings, trained_in = header["settings"], header["simulator"]
+    symbols = {"gamma": "γ", "lambda_": "λ", "epsilon": "initial ε", "horizon": "horizon"}
+    own = ("gamma", *ALGORITHMS[header["algorithm"]].options)
+    values = ", ".join(
+        f"{symbol} = {settings[key]:g}" for key, symbol in symbols.items() if key in own
+    )
+    simulated = (
+        f"{count_dialogues(settings['dialogues'], True)} with the {trained_in['user']} user at "
+        f"{trained_in['error_rate']:.0%} errors"
+    )
+    sources = {
+        "simulator": simulated,
+        "corpus": "the corpus alone",
+        "both": f"the corpus and {simulated}",
+    }
+    source = sources[settings.get("source", "simulator")]
+    best = f", as the best of {settings['runs']} runs" if settings.get("runs", 1) > 1 else ""
+    return (
+        f"The policy {name} was learned by {header['algorithm']} ({values}, seed {header['seed']}) "
+        f"over the {header['tracker']} tracker and the {header['summary']} summary, from "
+        f"{source}, on the {trained_in['reward']} reward{best}."
+    )

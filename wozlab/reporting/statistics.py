@@ -1,0 +1,52 @@
+"""A study's results as tables, for the terminal and for the report."""
+
+from collections.abc import Iterator, Sequence
+
+from woz_core.analysis.results import Results
+from wozlab.reporting.words import number
+
+
+def tables(results: Results) -> Iterator[tuple[str, Sequence[str], list[list[str]]]]:
+    yield (
+        "Means over subjects, with 95% intervals:",
+        ("measure", "condition", "mean", "interval", "subjects"),
+        [
+            [measure, condition, number(e.mean), _interval(e.low, e.high), str(e.subjects)]
+            for measure, by in results.estimates.items()
+            for condition, e in by.items()
+        ],
+    )
+    yield (
+        "Differences, with p adjusted by Holm's method within each measure:",
+        ("measure", "conditions", "difference", "interval", "test", "p"),
+        [
+            [
+                *(
+                    measure,
+                    f"{first} less {second}",
+                    number(o.difference),
+                    _interval(o.low, o.high),
+                ),
+                o.test if o.t is None else f"{o.test}({o.df:.3g}) = {o.t:.2f}",
+                "-" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}",
+            ]
+            for measure, first, second, o, p in results.tests
+        ],
+    )
+    yield (
+        "Reliability:",
+        ("scale", "items", "forms", "Cronbach's alpha"),
+        [[r.scale, str(r.items), str(r.forms), number(r.alpha)] for r in results.reliability],
+    )
+    yield (
+        "Agreement between labellers:",
+        ("on", "between", "items", "the same", "Cohen's kappa"),
+        [
+            [a.about, f"{a.first} and {a.second}", str(a.items), f"{a.same:.0%}", number(a.kappa)]
+            for a in results.agreement
+        ],
+    )
+
+
+def _interval(low: float | None, high: float | None) -> str:
+    return "-" if low is None else f"[{number(low)}, {number(high)}]"
