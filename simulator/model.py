@@ -10,6 +10,15 @@ from simulator.reward import RewardModel
 from simulator.users.model import UserModel
 
 
+class Understood(msgspec.Struct, frozen=True):
+    """The share of held-out subjects' turns that were given exactly the right acts."""
+
+    turns: int  # that people labelled
+    accuracy: float
+    rules_accuracy: float  # by the study file alone
+    fitted: bool  # whether a model did at least as well, and is used
+
+
 class FitSummary(msgspec.Struct, frozen=True):
     """What a simulator was fitted to, and what share of each model came from that data."""
 
@@ -32,6 +41,7 @@ class FitSummary(msgspec.Struct, frozen=True):
     wizard_agreement: float | None = None  # on held-out subjects
     missing: list[str] = []  # what the corpus lacks, and what stands in for it
     include: list[str] = []
+    understanding: dict[str, Understood] = {}  # of what was `typed`, and what was `heard`
 
 
 class Model(NamedTuple):

@@ -11,10 +11,9 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 from woz_core.corpus.records import Dialogue
+from woz_core.language.tokens import UNSPACED
 
-# Scripts that put no spaces between words count each character as one.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]+")
+_WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 _PUNCTUATION = ".,;:!?\"'()[]\u201c\u201d\u2026\u00bf\u00a1\u3002\u3001\uff0c\uff1f\uff01"
 EDITS = {"substitute": 0.6, "delete": 0.25, "insert": 0.15}
 SOUND_ALIKES = 3  # a substitution is one of the nearest so many

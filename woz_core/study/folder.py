@@ -9,6 +9,7 @@ from pathlib import Path
 from woz_core.errors import WozlabError
 from woz_core.files import read_text
 from woz_core.language.generation import Generator
+from woz_core.language.understanding.model import load_readers
 from woz_core.language.understanding.spotter import Spotter
 from woz_core.language.understanding.understander import Understander
 from woz_core.limits import MAX_STUDY_BYTES
@@ -75,7 +76,7 @@ class Study:
 
     @cached_property
     def understander(self) -> Understander:
-        return Understander(self.spotter)
+        return Understander(self.spotter, load_readers(self.understanding, self.domain))
 
     @property
     def database(self) -> Path | str:
@@ -120,13 +121,17 @@ class Study:
         return self.folder / "models" / "simulator.npz"
 
     @property
+    def understanding(self) -> Path:
+        return self.folder / "models" / "understanding.npz"
+
+    @property
     def policies(self) -> Path:
         return self.folder / "policies"
 
     def owns(self, path: Path) -> bool:
         """Whether writing to `path` would destroy a part of this study."""
         path = path.resolve()
-        own = (self.secrets, self.model, self.policies, self.recordings)
+        own = (self.secrets, self.model, self.understanding, self.policies, self.recordings)
         parts = (self.folder / STUDY_FILE, *filter(None, [self.table]), *own)
         journal = path.parent == self.folder.resolve() and path.name.startswith(self.sqlite.name)
         return journal or any(path.is_relative_to(part.resolve()) for part in parts)

@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 from learning import imitation, library
 from learning.assessment import Split, try_out
 from learning.demonstrations import NO_ACTION, demonstrations
+from learning.understanding import fit_understander
 from simulator.assembly import USERS
 from simulator.assessment import report
 from simulator.assessment.users import ThinContext
@@ -20,6 +21,7 @@ from simulator.storage import load_model, save_model
 from woz_core.corpus.collection import Filter, counted, load_corpus, load_sessions
 from woz_core.corpus.records import Dialogue
 from woz_core.errors import WozlabError, require_choice, require_seed, require_whole
+from woz_core.language.understanding.model import save_readers
 from woz_core.limits import MAX_DIALOGUES
 from woz_core.state.codec import Vocabulary
 from woz_core.state.space import DEFAULT
@@ -51,7 +53,7 @@ def fit(
     *,
     rating: str | None = None,
 ) -> FitSummary:
-    """Fit the simulator and the `wizard` policy to the `train` split, or to `limit` of it."""
+    """Fit the simulator, the understander and the `wizard` policy to `train`, or `limit` of it."""
     seed, study = require_seed(seed), Study(folder)
     study.require_entities()
     limit = limit if limit is None else require_whole("limit", limit, 1, MAX_DIALOGUES)
@@ -59,7 +61,8 @@ def fit(
     shape = DEFAULT.shape(study.domain.constraints).layout
     with threadpool_limits(1):  # the matrices are small: more threads would only spin
         model = fit_model(study, corpus, seed, rating)
-        summary = replace(model.summary, include=[*listed(include)])
+        readers, understood = fit_understander(study, corpus)
+        summary = replace(model.summary, include=[*listed(include)], understanding=understood)
         shown = demonstrations(corpus, vocabularies(study, corpus))
         if shown and (turns := int((shown.action != NO_ACTION).sum())):
             agreement = imitation.held_out_agreement(shown, shape)
@@ -72,6 +75,7 @@ def fit(
                 "No system act follows a labelled turn, so `wizard` is not fitted."
             )
     save_model(study, model._replace(summary=summary))
+    save_readers(study.understanding, study.domain, readers)
     return summary
 
 

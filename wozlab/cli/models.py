@@ -43,9 +43,21 @@ def fitted(fit: FitSummary) -> Output:
         f"  Errors:  {errors}",
         *(_reward(fit.reward, fit.reported_reward) if fit.reward else ["  Reward:  standard"]),
         f"  Wizard:  {wizard}",
+        *_understanding(fit),
         *fit.missing,
     ]
     return Output(lines, msgspec.structs.asdict(fit))
+
+
+def _understanding(fit: FitSummary) -> Iterator[str]:
+    if not fit.understanding:
+        yield "  Words:   read by the study file alone, since no person has labelled a real turn"
+    for title, (channel, got) in zip(("Words:", ""), fit.understanding.items(), strict=False):
+        against = f", against {got.rules_accuracy:.1%}" * got.fitted
+        yield (
+            f"  {title:<9}{got.accuracy:.1%} of held-out {channel} turns read exactly right"
+            f"{against} by the study file alone"
+        )
 
 
 def _reward(model: RewardModel, reported: RewardModel | None) -> Iterator[str]:
