@@ -135,7 +135,9 @@ def fit_understander(
     for channel in filter(course.turns.get, CHANNELS):
         figures[channel], (sharpness, coverage) = course.validate(channel)
         if figures[channel].fitted:
-            readers[channel] = course.teach(channel)._replace(sharpness=sharpness, coverage=coverage)
+            readers[channel] = course.teach(channel)._replace(
+                sharpness=sharpness, coverage=coverage
+            )
     return readers, figures
 
 

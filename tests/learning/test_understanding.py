@@ -24,7 +24,9 @@ SLANG = {
 
 def corpus(origin="wizard", source="live", subjects=12):
     turns = [Turn(user=UserTurn(text, 0, parse_acts(acts), origin)) for text, acts in SLANG.items()]
-    return [Dialogue(id=f"{n}", subject=f"{n}", source=source, turns=turns) for n in range(subjects)]
+    return [
+        Dialogue(id=f"{n}", subject=f"{n}", source=source, turns=turns) for n in range(subjects)
+    ]
 
 
 def best(folder, text):
@@ -41,7 +43,7 @@ def taught(tmp_path):
 @pytest.mark.parametrize(
     ("text", "acts"),
     [
-        ("the digits please", "request(phone)"),
+        ("now gimme the digits please", "request(phone)"),
         ("siamese", "inform(food=thai)"),
         ("stuff swedish", "deny(food=swedish)"),  # a value that no turn held
         ("swedsih grub", "inform(food=swedish)"),

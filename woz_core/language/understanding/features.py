@@ -96,13 +96,14 @@ class Featuriser:
 
     def _read(self, text: str, prompt: Prompt) -> _Entry:
         spotted = self._spot(text)
-        found = sorted(self._spotter.claims(spotted, prompt), key=lambda claim: claim.chance)
-        said, claims = spotted.sentence.words, {}
+        said = spotted.sentence.words
+        claims: dict[Act, tuple[Act, float, Pair | None, list[str]]] = {}
         words, phrases = [*said], []
-        for claim in found:
+        for claim in self._spotter.claims(spotted, prompt):
             act, pair, (start, end, _, _) = claim.act, pair_of(claim.act), claim.span
             around = _around(said, claim) if pair else []
-            claims[act] = (act, claim.chance, pair, around)
+            if act not in claims or claim.chance > claims[act][1]:
+                claims[act] = (act, claim.chance, pair, around)
             if pair and claim.chance >= POSSIBLE and claim.grounds != "unknown":
                 words[start:end] = [f"<{act.slot}>", *[""] * (end - start - 1)]
                 phrases.append(" ".join(said[start:end]))

@@ -56,7 +56,9 @@ class Lexicon:
         places = self._meanings.get(english.PLACE, []) if self.is_english else []
         self.place = next((m.act.slot for m in places if m.act.slot in file.constraints), None)
         self._keys = [*sorted(self._meanings), "\U0010ffff"]
-        core = (w for words, act in named if act.value and act.slot not in self.crowded for w in words)
+        core = (
+            w for words, act in named if act.value and act.slot not in self.crowded for w in words
+        )
         self.speller = Speller(self._vocabulary, core, self.is_english)
         self._variants = lru_cache(20_000)(lambda word: self.speller.variants(word, self.ordinary))
         self._openings = lru_cache(20_000)(lambda word: self._extend([("", EXACT)], word))
