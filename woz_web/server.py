@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from typing import NamedTuple, Self
+from urllib.parse import quote
 
 import gevent
 from filelock import FileLock, Timeout
@@ -26,11 +27,13 @@ from woz_web.cluster import bell
 from woz_web.cluster.peers import Peers
 from woz_web.listener import listen
 from woz_web.pages import create_app
+from woz_web.piloting.trials import last_learned
 from woz_web.sessions.lab import Lab
 from woz_web.sessions.timekeeper import Timekeeper
 from woz_web.sockets.exchange import Exchange
 from woz_web.sockets.gate import Gate
 from woz_web.threads import off_loop
+from woz_web.workshop import Jobs, Workshop
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +43,7 @@ class Links(NamedTuple):
     wizard: str
     researcher: str
     pilot: str
+    chat: str | None = None  # with a learned policy, if the study has one
 
 
 class Settings(NamedTuple):
@@ -54,7 +58,7 @@ class Settings(NamedTuple):
 class Server:
     """Listens from the moment that it is made, and answers once it runs."""
 
-    def __init__(self, study: Study, settings: Settings) -> None:
+    def __init__(self, study: Study, settings: Settings, jobs: Jobs) -> None:
         require_seed(settings.seed or 0)
         require_whole("port", settings.port or 0, 0, 65535)
         public = public_address(settings.url) if settings.url else None
@@ -63,8 +67,10 @@ class Server:
         with ExitStack() as self._cleanup:
             self._settle(study, settings, keys.sign(OWNER))
             lab = self._cleanup.enter_context(closing(Lab(study, settings.seed)))
-            access = Access(keys, lab, public)
-            app = create_app(lab, access)
+            lab.roster.prepare(lab.edition)
+            access, workshop = Access(keys, lab, public), Workshop(lab.edition, jobs)
+            self._cleanup.callback(workshop.stop)
+            app = create_app(lab, access, workshop)
             meet = self._join_cluster(lab, keys.sign(OWNER), redis)
             exchange = Exchange(sockets.mount(app, access), lab, keys.sign, meet)
             gate = Gate(exchange.sockets, app, access, exchange)
@@ -77,7 +83,8 @@ class Server:
             if isinstance(lab.store.backend, PostgreSQL):
                 self._every(10, gate.pass_on)
             self._cleanup = self._cleanup.pop_all()
-        self.links = _links(public or _address(settings.host, self._http.server_port), access)
+        address = public or _address(settings.host, self._http.server_port)
+        self.links = _links(address, access, last_learned(study))
 
     def __enter__(self) -> Self:
         if threading.current_thread() is threading.main_thread():
@@ -162,10 +169,11 @@ def _address(host: str, port: int | None) -> str:
     return f"http://{f'[{shown}]' if ':' in shown else shown}:{port}"
 
 
-def _links(address: str, access: Access) -> Links:
+def _links(address: str, access: Access, learned: str | None) -> Links:
     return Links(
         subject=f"{address}/join/{[*access.personal_codes(), access.keys.join][0]}",
         wizard=f"{address}/console?key={access.keys.wizard}",
         researcher=f"{address}/dashboard?key={access.keys.researcher}",
         pilot=f"{address}/join/{access.pilot_code}",
+        chat=learned and f"{address}/try/{quote(learned)}?key={access.keys.researcher}",
     )

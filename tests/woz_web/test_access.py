@@ -20,6 +20,8 @@ from woz_web.access.rules import EVENTS, ROUTES
 from woz_web.pages import create_app
 from woz_web.sessions.lab import Lab
 from woz_web.sockets.sides import SubjectSide, WizardSide
+from woz_web.workshop import Workshop
+from wozlab.api.serving import JOBS
 
 pytestmark = brisk
 EVERYONE = {"stranger", "invited", "subject", "other subject", "wizard", "annotator", "researcher"}
@@ -38,6 +40,9 @@ MAY = {
     "dashboard": {"researcher"},
     "transcript": {"researcher"},
     "revoke": {"researcher"},
+    "job": {"researcher"},
+    "trial": {"researcher"},
+    "report": {"researcher"},
 }
 PAGES = {"wizard": "/console", "annotator": "/annotate", "researcher": "/dashboard"}
 HANDLERS = [
@@ -52,7 +57,7 @@ HANDLERS = [
 def app(folder):
     study = Study(folder)
     with closing(Lab(study)) as lab:
-        yield create_app(lab, Access(Keys.of(study), lab))
+        yield create_app(lab, Access(Keys.of(study), lab), Workshop(lab.edition, JOBS))
 
 
 def form_token(server, headers, page="/dashboard"):

@@ -18,6 +18,11 @@ def read_acts(study: Study, written: Sequence[str], system: Sequence[Act]) -> tu
     return resolve_this(study.domain.check(acts, USER_ACTS), system)
 
 
+def best_guess(study: Study, text: str, system: Sequence[Act]) -> tuple[Act, ...]:
+    nbest = study.understander.nbest(text, system) if study.file.entities else []
+    return nbest[0].acts if nbest else ()
+
+
 def interpret(study: Study, text: str, system: Sequence[Act]) -> list[str]:
     """What was typed into a label box: acts in their written form, or just a value."""
     study.require_entities()

@@ -23,6 +23,9 @@ ROUTES: dict[str, Rule] = {
     "dashboard": "researcher",
     "transcript": "researcher",
     "revoke": "researcher",
+    "job": "researcher",
+    "trial": "researcher",
+    "report": "researcher",
 }
 
 EVENTS: dict[tuple[str, str], Rule] = {

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from woz_core.acts import format_acts
 from woz_core.corpus.collection import find_dialogue
-from woz_core.corpus.labelling import read_acts
+from woz_core.corpus.labelling import best_guess, read_acts
 from woz_core.corpus.records import Dialogue, Turn
 from woz_core.errors import WozlabError
 from woz_core.limits import MAX_ACTS, MAX_MESSAGE
@@ -53,7 +53,7 @@ def _turn(study: Study, turn: Turn, work: Work) -> View:
         return {"system": system, "user": None}
     labels = [label for label in user.labels if is_by(label, work.name) or not work.blind]
     given = [label.acts for label in labels if label.acts is not None]
-    acts = given[-1] if given else study.spotter.guess(user.text, turn.system_acts)
+    acts = given[-1] if given else best_guess(study, user.text, turn.system_acts)
     return {
         "system": system,
         "user": {

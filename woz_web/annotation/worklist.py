@@ -1,13 +1,14 @@
 """The turns that an annotator has yet to check, least certain first."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from woz_core.acts import meaning
 from woz_core.analysis.agreement import Agreement, agreement, labels_by
 from woz_core.corpus.collection import load_corpus
+from woz_core.corpus.labelling import best_guess
 from woz_core.corpus.records import Dialogue, Label, UserTurn
 from woz_core.study.folder import Study, StudySource
 
@@ -53,7 +54,7 @@ def worklist(folder: Path, source: StudySource, annotator: str, second_opinion: 
 def _turns(
     study: Study, corpus: list[Dialogue], annotator: str, second_opinion: bool
 ) -> Iterator[tuple[tuple[int, float], Item]]:
-    guess = cache(study.spotter.guess)
+    guess = cache(partial(best_guess, study))
     for dialogue in corpus:
         for number, turn in enumerate(dialogue.turns):
             if not (user := turn.user) or any(is_by(label, annotator) for label in user.labels):

@@ -8,6 +8,7 @@ import { inTurn, listen, textBox } from "./keyboard.js";
 import { Labeller } from "./labeller.js";
 import { Queue } from "./queue.js";
 import { showStatus, showTrouble } from "./status.js";
+import { showSuggestions } from "./suggestions.js";
 
 /**
  * @typedef {object} Own
@@ -16,6 +17,9 @@ import { showStatus, showTrouble } from "./status.js";
  * @property {string | null} wizard
  * @property {string | null} condition
  * @property {boolean} freeText
+ * @property {string | null} policy
+ * @property {boolean} autopilot
+ * @property {boolean} takeover
  * @property {import("./labeller.js").Label | null} label
  * @property {string[]} held
  * @property {string[]} notes
@@ -64,7 +68,7 @@ const outbox = new Outbox(`console ${me}`, socket, (command, error) => {
   notify(error ?? "");
   if (command.session === session && command.dialogue === view?.dialogue) {
     const what = "what" in command ? command.what : command.kind;
-    if (what === (error ? "reply" : "undo")) desk.reset(sent[session]?.pop());
+    if ((error ? ["reply", "accept"] : ["undo"]).includes(`${what}`)) desk.reset(sent[session]?.pop());
     if (what === "note" && error) note.value ||= command.text ?? "";
   }
   render();
@@ -109,10 +113,13 @@ async function send(fields) {
 
 /** @param {import("./queue.js").Entry[]} entries */
 function arrivals(entries) {
-  queue.update(entries);
+  const before = queue.get(session);
+  const calling = queue.update(entries);
   const current = queue.get(session);
-  const next =
-    !current || ["closing", "debrief", "done"].includes(current.stage) ? queue.next() : null;
+  const ended = !current || ["closing", "debrief", "done"].includes(current.stage);
+  // A wizard who only looks on goes where they are needed.
+  const relieved = current?.unmanned && !current.lost && (calling || before?.unmanned === false);
+  const next = ended || relieved ? queue.next() : null;
   if (next) open(next);
   render();
 }
@@ -154,8 +161,10 @@ function receive(update) {
  * @returns {[string, (() => unknown) | null]}
  */
 function primary() {
+  if (view?.entry.lost) return ["Take over", () => send({ kind: "take-over" })];
   if (view?.wizard !== me)
-    return ["Take", view && queue.isFree(view) ? () => send({ kind: "take" }) : null];
+    return ["Take", view && queue.isFree(view.entry) ? () => send({ kind: "take" }) : null];
+  if (view.autopilot) return ["Send", null];
   const { label, acts, input } = labeller;
   if (label && !labeller.settled) {
     if (input.value) return ["Add the act", () => addAct(input.value)];
@@ -170,6 +179,25 @@ function sendReply(reply) {
   sent[session] = [...(sent[session] ?? []), reply];
   desk.reset();
   return send({ kind: "reply", ...reply });
+}
+
+/** Whether it is for this wizard to reply. */
+function steering() {
+  return view?.wizard === me && view.stage === "talking" && !view.autopilot;
+}
+
+function suggested() {
+  return steering() && labeller.settled ? desk.suggestions : [];
+}
+
+/** @param {string} key */
+function accept(key) {
+  const number = suggested().findIndex((suggestion) => suggestion.key === key);
+  if (number < 0) return;
+  const { text } = suggested()[number];
+  sent[session] = [...(sent[session] ?? []), desk.work];
+  desk.reset();
+  return send({ kind: "accept", number, text });
 }
 
 /** @param {string} text */
@@ -191,19 +219,23 @@ function render() {
   if (view.stage === "done") drafts.remove(session);
   else drafts.set(session, { dialogue, reply: desk.work, note: note.value });
   const sending = outbox.pending.filter(
-    (command) => command.kind === "reply" && command.session === session,
+    (command) => ["reply", "accept"].includes(command.kind) && command.session === session,
   );
   const held = view.held.map((text) => ({ id: "", kind: "reply", dialogue, text }));
   transcript.showUnsent([...held, ...sending], "system");
   showStatus(view, queue.get(session), mine);
-  labeller.render(mine);
-  desk.render(mine && talking, view.freeText);
+  labeller.render(mine && !view.autopilot);
+  desk.render(steering(), view.freeText);
+  showSuggestions(view.policy && !view.autopilot ? suggested() : null, accept);
+  byId("helm").hidden = !view.takeover;
+  byId("helm-label").textContent = view.autopilot ? "Take over" : "Hand back";
+  typed("helm", HTMLButtonElement).disabled = !(talking && view.takeover && (view.autopilot || mine));
   const [name, step] = primary();
   byId("go-label").textContent = name;
   const under = ["talking", "rating", "closing"].includes(view.stage);
   const enabled = {
-    stall: talking,
-    undo: talking,
+    stall: steering(),
+    undo: steering(),
     mistake: dialogue > 0,
     "hand-over": under,
     dismiss: under,
@@ -220,6 +252,7 @@ const ACTIONS = {
   stall: () => send({ kind: "remark", what: "stall" }),
   undo: () => send({ kind: "remark", what: "undo" }),
   mistake: () => send({ kind: "remark", what: "mistake" }),
+  helm: () => send({ kind: view?.autopilot ? "take-over" : "hand-back" }),
   "hand-over": () => send({ kind: "hand-over" }),
   dismiss: () =>
     confirm("End this session? The subject is debriefed and paid.") && send({ kind: "dismiss" }),
@@ -236,11 +269,11 @@ for (const [id, step] of Object.entries(ACTIONS)) byId(id).onclick = () => inTur
 /** @param {string} key */
 async function press(key) {
   await desk.settled();
-  const active = view?.wizard === me && view.stage === "talking";
-  if (active && (await desk.press(key))) return;
+  if (steering() && (await desk.press(key))) return;
+  if (suggested().some((suggestion) => suggestion.key === key)) return accept(key);
   if (key === "[" || key === "]") return open(queue.beside(session, key === "]" ? 1 : -1));
   if (key.startsWith("Arrow")) return desk.move(key === "ArrowDown" ? 1 : -1);
-  if (key === "Backspace" && view?.wizard === me) {
+  if (key === "Backspace" && view?.wizard === me && !view.autopilot) {
     return labeller.settled ? desk.unpick() : labeller.edit(labeller.acts.slice(0, -1));
   }
   if (key in BOXES) return enter(BOXES[key]);

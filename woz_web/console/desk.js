@@ -9,6 +9,7 @@ import { inTurn } from "./keyboard.js";
  * @property {import("./entities.js").Table} [table]
  * @property {number | null} chosen
  * @property {Option[]} replies
+ * @property {import("./suggestions.js").Suggestion[]} suggestions
  * @property {{text: string, blanks: string[]}} draft
  */
 
@@ -55,6 +56,10 @@ export class Desk {
     if (!view || this.#answered !== this.#asked || !text) return null;
     if (view.draft.blanks.some((blank) => text.includes(blank))) return null;
     return { picked: this.#picked, entity: view.chosen, text, edited: this.#edited };
+  }
+
+  get suggestions() {
+    return this.#view?.suggestions ?? [];
   }
 
   /**

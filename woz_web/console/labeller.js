@@ -64,7 +64,7 @@ export class Labeller {
     const next = make("ul", {}, ...(chips.length ? chips : [empty]));
     if (next.innerHTML !== byId("acts").innerHTML) byId("acts").replaceChildren(...next.children);
     byId("label").classList.toggle("calling", mine && !this.settled);
-    const state = this.settled ? "confirmed" : "check and confirm";
+    const state = this.settled ? "confirmed" : mine ? "check and confirm" : "a model's guess";
     byId("label-state").textContent = `What the subject meant${this.label ? `: ${state}` : ""}`;
     this.input.disabled = !(mine && this.label);
   }

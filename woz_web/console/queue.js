@@ -10,6 +10,8 @@ import { byId, make } from "../static/dom.js";
  * @property {boolean} present
  * @property {boolean} typing
  * @property {number} seen
+ * @property {boolean} unmanned whether a policy runs all that is left
+ * @property {boolean} lost whether that policy calls for a wizard
  * @property {number | null} waited
  * @typedef {Entry & {since: number | null, button: HTMLButtonElement}} Known
  */
@@ -37,16 +39,22 @@ export class Queue {
     return this.#known.get(session);
   }
 
-  /** @param {Entry[]} entries */
+  /**
+   * Returns a session that has just begun to need a wizard, if any has.
+   * @param {Entry[]} entries
+   */
   update(entries) {
+    let calling;
     for (const entry of entries) {
       const before = this.get(entry.session);
       const onclick = () => this.#open(entry.session);
       const button = before?.button ?? byId("queue").appendChild(make("button", { onclick }));
       const since = entry.waited === null ? null : Date.now() - entry.waited;
       this.#known.set(entry.session, { ...entry, since, button });
-      if (this.#arrived(entry) && !(before && this.#arrived(before))) chime();
+      if (this.#arrived(entry) && !(before && this.#arrived(before))) calling ??= entry.session;
     }
+    if (calling) chime();
+    return calling;
   }
 
   /**
@@ -60,17 +68,19 @@ export class Queue {
 
   /**
    * Whether this wizard could take the session.
-   * @param {{stage: string, wizard: string | null}} entry
+   * @param {Entry} entry
    */
-  isFree({ stage, wizard }) {
+  isFree({ stage, wizard, unmanned }) {
+    if (unmanned) return false;
     return ["waiting", "talking", "rating"].includes(stage) && !this.online.includes(wizard ?? "");
   }
 
   /** The session that most needs this wizard: one of their own, or else a free one. */
   next() {
     const listed = this.#listed();
-    const own = listed.find((entry) => entry.wizard === this.#me);
-    return (own ?? listed.find((entry) => entry.present && this.isFree(entry)))?.session;
+    const own = listed.find((entry) => entry.wizard === this.#me && !entry.unmanned);
+    const open = listed.find((entry) => entry.present && (entry.lost || this.isFree(entry)));
+    return (own ?? open)?.session;
   }
 
   /**
@@ -89,7 +99,8 @@ export class Queue {
       const { button, wizard } = entry;
       const mine = wizard === this.#me;
       const kind = { pilot: "Pilot", rehearsal: "Rehearsal" }[entry.source] ?? "Subject";
-      const state = this.isFree(entry) ? "free" : mine ? "yours" : (wizard ?? entry.stage);
+      const keeper = this.isFree(entry) ? "free" : mine ? "yours" : (wizard ?? entry.stage);
+      const state = entry.lost ? "policy lost" : entry.unmanned ? "autopilot" : keeper;
       button.textContent = `${kind} ${entry.number} · ${entry.present ? state : "away"}`;
       button.hidden = entry.session !== current && !listed.includes(entry);
       button.ariaPressed = String(entry.session === current);
@@ -99,7 +110,7 @@ export class Queue {
 
   /** @param {Entry} entry */
   #arrived(entry) {
-    return entry.present && entry.source !== "rehearsal" && this.isFree(entry);
+    return entry.present && entry.source !== "rehearsal" && (entry.lost || this.isFree(entry));
   }
 
   #listed() {

@@ -19,12 +19,14 @@ const STAGES = {
  */
 export function showStatus(view, entry, mine) {
   const task = `Task ${view.dialogue} of ${view.dialogues} · ${view.condition}`;
-  const watching = view.wizard && !mine ? ` · watching ${view.wizard}` : "";
+  const other = view.autopilot ? view.policy : !mine && view.wizard;
+  const watching = other ? ` · watching ${other}` : "";
   byId("stage").textContent =
     (view.stage === "talking" ? task : (STAGES[view.stage] ?? "Not ready")) + watching;
   const seconds = entry?.since ? Math.floor((Date.now() - entry.since) / 1000) : null;
-  byId("timer").textContent = seconds === null ? "" : `waiting ${seconds} s`;
-  byId("timer").classList.toggle("calling", (seconds ?? 0) >= LONG_WAIT);
+  const waiting = seconds === null ? "" : `waiting ${seconds} s`;
+  byId("timer").textContent = entry?.lost ? "policy lost" : waiting;
+  byId("timer").classList.toggle("calling", Boolean(entry?.lost) || (seconds ?? 0) >= LONG_WAIT);
   const presence = entry?.typing ? "The subject is typing…" : "The subject is here.";
   byId("presence").textContent = entry?.present ? presence : "The subject's page is closed.";
   if (entry?.source === "rehearsal") byId("presence").textContent = "A simulated subject.";

@@ -11,8 +11,9 @@ from werkzeug.wrappers import Response
 from woz_core.store.backends import StoreError
 from woz_web.access.guard import Guard
 from woz_web.access.identity import Access
-from woz_web.pages import annotation, downloads, staff, subjects
+from woz_web.pages import annotation, downloads, policies, staff, subjects
 from woz_web.sessions.lab import Lab
+from woz_web.workshop import Workshop
 
 log = logging.getLogger(__name__)
 _POLICY = (
@@ -26,7 +27,7 @@ _HEADERS = {
 }
 
 
-def create_app(lab: Lab, access: Access) -> Flask:
+def create_app(lab: Lab, access: Access, workshop: Workshop) -> Flask:
     class Cookies(SecureCookieSessionInterface):
         def get_cookie_secure(self, app: Flask) -> bool:
             return access.is_https()
@@ -46,7 +47,8 @@ def create_app(lab: Lab, access: Access) -> Flask:
     app.after_request(_protect)
     app.register_error_handler(Exception, _explain)
     subjects.add_routes(app, lab, access)
-    staff.add_routes(app, lab, access)
+    staff.add_routes(app, lab, access, workshop)
+    policies.add_routes(app, lab, workshop)
     annotation.add_routes(app, lab)
     downloads.add_routes(app, lab)
 
@@ -59,9 +61,9 @@ def create_app(lab: Lab, access: Access) -> Flask:
 
 def _protect(response: Response) -> Response:
     platform = g.get("platform", "")
-    framers = platform or "'none'"
+    framers, policy = platform or "'none'", g.get("content_policy", _POLICY)
     response.headers["Content-Security-Policy"] = (
-        f"{_POLICY}; form-action 'self' {platform}; frame-ancestors {framers}"
+        f"{policy}; form-action 'self' {platform}; frame-ancestors {framers}"
     )
     response.headers.update(_HEADERS)
     return response

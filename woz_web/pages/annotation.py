@@ -35,10 +35,11 @@ def add_routes(app: Flask, lab: Lab) -> None:
         if step == "list":
             return apart(worklist, study.folder, study.source, work.name, work.blind)._asdict()
         if step == "save":
-            return bench.view(study, off_loop(lambda: bench.save(study, lab.store, work)), work)
+            saved = off_loop(lambda: bench.save(study, lab.store, work))
+            return bench.view(lab.edition.latest, saved, work)
         _, _, dialogue = read(lab.store, lambda reading: find_dialogue(reading, work.dialogue))
         if step == "open":
-            return bench.view(study, dialogue, work)
+            return bench.view(lab.edition.latest, dialogue, work)
         return {
             "acts": interpret(study, work.text or "", bench.turn_of(dialogue, work).system_acts)
         }

@@ -7,6 +7,7 @@ from flask import Flask, abort, redirect, render_template, request, send_from_di
 from flask import session as cookie
 from flask.typing import ResponseReturnValue
 
+from learning import library
 from woz_core.acts import format_acts
 from woz_core.corpus.labelling import suggestions
 from woz_core.corpus.records import Exit
@@ -18,9 +19,10 @@ from woz_web.access.rules import Staff
 from woz_web.sessions import overview, recruitment
 from woz_web.sessions.lab import Lab
 from woz_web.threads import read
+from woz_web.workshop import Workshop
 
 
-def add_routes(app: Flask, lab: Lab, access: Access) -> None:
+def add_routes(app: Flask, lab: Lab, access: Access, workshop: Workshop) -> None:
     file = lab.edition.file
     app.jinja_env.filters.update(acts=format_acts, time=_time)
     app.jinja_env.globals["access"] = access
@@ -67,6 +69,9 @@ def add_routes(app: Flask, lab: Lab, access: Access) -> None:
             wizards=sorted(lab.attendance.wizards),
             orders=overview.by_order(file, sessions),
             conditions=overview.by_condition(file, sessions),
+            versions=lab.roster.versions(lab.edition, tuple(file.conditions)),
+            policies=library.names(lab.edition.study) if file.entities else [],
+            workshop=workshop,
             codes={
                 r: recruitment.code(file.recruitment, r, access.keys.sign) for r in get_args(Exit)
             },

@@ -51,6 +51,14 @@ class HandOver(Command, frozen=True, tag="hand-over"):
     pass
 
 
+class TakeOver(Command, frozen=True, tag="take-over"):
+    """From the autopilot."""
+
+
+class HandBack(Command, frozen=True, tag="hand-back"):
+    pass
+
+
 class Dismiss(Command, frozen=True, tag="dismiss"):
     pass
 
@@ -69,10 +77,17 @@ class Reply(Command, frozen=True, tag="reply"):
     edited: bool = False
 
 
+class Accept(Command, frozen=True, tag="accept"):
+    """A suggestion by its place, counted from 0, and the `text` that the wizard saw there."""
+
+    number: Annotated[int, Meta(ge=0)]
+    text: Annotated[str, Meta(max_length=10 * MAX_MESSAGE)]
+
+
 class Remark(Command, frozen=True, tag="remark"):
     what: Literal["note", "mistake", "stall", "undo"]
     text: Annotated[str, Meta(max_length=MAX_MESSAGE)] = ""
 
 
 SubjectCommand = Say | Finish | RateTurn | Submit | Leave
-WizardCommand = Take | HandOver | Dismiss | Label | Reply | Remark
+WizardCommand = Take | HandOver | TakeOver | HandBack | Dismiss | Label | Reply | Accept | Remark

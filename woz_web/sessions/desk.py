@@ -8,6 +8,7 @@ from woz_core.acts import NAME
 from woz_core.limits import MAX_MESSAGE
 from woz_core.state.live import DialogueState
 from woz_core.study.domain import Domain
+from woz_web.piloting import copilot
 from woz_web.sessions.commands import Names
 from woz_web.sessions.replies import Replies
 from woz_web.sessions.session import LiveSession
@@ -41,6 +42,10 @@ def desk(session: LiveSession, choices: Choices) -> View:
             for o in replies.options
         ],
         "draft": {"text": draft.text, "blanks": draft.blanks},
+        "suggestions": [
+            {"key": key, "action": reply.action, "text": reply.text}
+            for key, reply in zip(copilot.KEYS, copilot.suggestions(session), strict=False)
+        ],
     }
     if replies.state:
         rows = replies.matches if found is None else found

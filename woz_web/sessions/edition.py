@@ -14,6 +14,7 @@ from woz_core.state.codec import Vocabulary
 from woz_core.state.live import DialogueState
 from woz_core.study.folder import Study
 from woz_core.words import fold
+from woz_web.piloting.pilot import Pilot
 
 ALTERNATIVES = 0.2  # the share of drawn tasks with a match that say to ask for another
 
@@ -22,6 +23,20 @@ class Edition:
     def __init__(self, study: Study) -> None:
         self.study, self.file = study, study.file
         self.vocabulary = Vocabulary(study.domain) if study.file.entities else None
+        self.latest = study  # whose understander new sessions get
+        self._pilots: dict[str, Pilot] = {}
+
+    def pilot(self, version: str) -> Pilot:
+        if version not in self._pilots:
+            assert self.vocabulary
+            self._pilots[version] = Pilot(self.study, self.vocabulary, version)
+        return self._pilots[version]
+
+    def reopen(self) -> None:
+        """Take up what a fit has made. Sessions under way keep what they began with."""
+        study = Study(self.study.folder, self.study.source)
+        study.understander.nbest("warm", ())
+        self.latest = study
 
     def task(self, number: int, rng: np.random.Generator, drawn: bool = False) -> Task | None:
         """Written tasks come first. Then a table gives new ones, and a chat goes round again."""
@@ -59,7 +74,7 @@ class Edition:
             state.note(Turn())
             state.hear(())
             state.matches()
-            self.study.spotter.guess("", ())
+            self.study.understander.nbest("warm", ())
             self.search("warm")
 
     def search(self, text: str) -> list[int]:

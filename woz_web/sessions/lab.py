@@ -10,10 +10,11 @@ from woz_core.corpus.records import Source
 from woz_core.corpus.withdrawal import erase_recordings, withdrawal
 from woz_core.store.backends import StoreError
 from woz_core.store.database import EventStore, now
-from woz_core.store.events import AnyBody, Arrived, Event, MarkedPilot, Session, Withdrew
+from woz_core.store.events import AnyBody, Arrived, Assigned, Event, MarkedPilot, Session, Withdrew
 from woz_core.store.log import Entry
 from woz_core.study.folder import Study
 from woz_core.study.protocol import Order
+from woz_web.piloting.roster import Roster
 from woz_web.sessions import places, subject_rules, wizard_rules
 from woz_web.sessions.attendance import Attendance
 from woz_web.sessions.commands import SubjectCommand, Take, WizardCommand
@@ -42,6 +43,7 @@ class Lab:
         self.ledger = Ledger(self.store, self.edition)
         self.sessions = self.ledger.sessions
         self.ledger.listeners.append(self._erase_recordings)
+        self.roster = Roster(self.sessions)
         self.attendance = Attendance(self.sessions)
         self.writer = Writer(self.store, self.ledger)
 
@@ -84,11 +86,26 @@ class Lab:
 
     def from_wizard(self, session: LiveSession, command: WizardCommand, wizard: str) -> None:
         def decide() -> list[AnyBody]:
-            staff = wizard_rules.Staff(wizard, self.attendance.wizards, self._find_place, self.seed)
+            staff = wizard_rules.Staff(wizard, self.attendance.wizards, self.find_place, self.seed)
             return wizard_rules.decide(session, command, staff)
 
         # Two wizards who take subjects at the same moment must not be given the same place.
         self.write(session, decide, command.id, ["places"] if isinstance(command, Take) else [])
+
+    def has_place(self, session: LiveSession) -> bool:
+        return self._find_order(session) is not None
+
+    def find_place(self, session: LiveSession) -> Assigned | None:
+        order = self._find_order(session)
+        return Assigned(order, self.roster.versions(session.edition, order)) if order else None
+
+    def _find_order(self, session: LiveSession) -> Order | None:
+        source, file, orders = session.replay.source, session.file, session.file.orders
+        if source == "rehearsal":  # which has one task, and is for the wizard to practise on
+            orders = [o for o in orders if not file.conditions[o[0]].autopilot] or orders
+        limit = self.edition.file.recruitment.subjects if source == "live" else None
+        counts = places.tally(self.sessions.values(), source)
+        return places.choose(orders, counts, limit, Random(f"{self.seed} {session.number}"))
 
     def mark_pilot(self, session: LiveSession, pilot: bool) -> None:
         self.write(session, lambda: [MarkedPilot(pilot)])
@@ -161,14 +178,6 @@ class Lab:
     def _erase_recordings(self, session: LiveSession, *_: int) -> None:
         if session.withdrawn:
             erase_recordings(self.edition.study, session.record)
-
-    def _find_place(self, session: LiveSession) -> Order | None:
-        source = session.replay.source
-        limit = self.edition.file.recruitment.subjects if source == "live" else None
-        counts = places.tally(self.sessions.values(), source)
-        return places.choose(
-            session.file.orders, counts, limit, Random(f"{self.seed} {session.number}")
-        )
 
     def _is_full(self) -> bool:
         file = self.edition.file

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from woz_core.acts import Act
+from woz_core.acts import Act, Hypothesis
 from woz_core.corpus.records import Recognition, Turn
 from woz_core.corpus.replay import Replay
 from woz_core.state.live import DialogueState
@@ -15,6 +15,7 @@ from woz_core.store import events
 from woz_core.store.database import now
 from woz_core.store.events import Event, Session
 from woz_core.study.protocol import Condition, Order
+from woz_web.piloting.pilot import Mind
 from woz_web.sessions.edition import Edition
 
 Stage = Literal[
@@ -43,6 +44,7 @@ _BACKSTAGE = (
 
 class Line(NamedTuple):
     seq: int
+    shown: int  # its number on the subject's page
     speaker: Literal["system", "user"]
     text: str
     message: str | None = None
@@ -57,7 +59,7 @@ class Presence:
     elsewhere: bool = False
     left_at: int = field(default_factory=now)
     typing: bool = False
-    seen: int = 0  # the last event that a page has shown
+    seen: int = 0  # the last line that a page has shown
 
     @property
     def is_there(self) -> bool:
@@ -68,9 +70,10 @@ class LiveSession:
     def __init__(self, record: Session, number: int, edition: Edition) -> None:
         self.record, self.number, self.edition, self.file = record, number, edition, edition.file
         self.presence = Presence(pages=int(record.source == "rehearsal"))
-        self.seq = self.shown = 0  # the last event, and the last that the subject's page reflects
+        self.seq = self.shown = 0  # numbers of the last event, and the last that the subject saw
         self.since = record.at  # when that one happened
         self.recruit = record.recruit  # outlasts a withdrawal, for the page that pays them
+        self._fitted = edition.latest  # a later fit leaves this visit as it began
         self._forget()
 
     def _forget(self) -> None:
@@ -79,12 +82,18 @@ class LiveSession:
         self.lines: list[Line] = []  # of the current dialogue
         self.stored: set[str] = set()  # the ids of commands that are in the log
         self.order: Order = ()
+        self.policies: dict[str, str] = {}  # each condition's version
         self.wizard: str | None = None
+        self.steered = False  # whether that wizard has taken over from the autopilot
+        self.lost = False  # whether the autopilot is, since the subject's last message
+        self.wizard_times: list[int] = []  # the milliseconds that each answer took a wizard
         self.held: list[events.Held] = []
         self.last_reply = 0
         self.came_after: int | None = None
         self._settled: DialogueState | None = None
         self._settled_turns = 0
+        self._mind: Mind | None = None
+        self._guesses: dict[str, tuple[Hypothesis, ...]] = {}  # of the current turn
 
     @property
     def dialogue(self) -> int:
@@ -103,6 +112,36 @@ class LiveSession:
     def free_text(self) -> bool:
         allowed = self.condition.free_text
         return not self.file.entities if allowed is None else allowed
+
+    @property
+    def policy(self) -> str | None:
+        """The version that runs the current dialogue, or advises its wizard."""
+        dialogues = self.replay.dialogues
+        return dialogues[-1].policy or dialogues[-1].copilot if dialogues else None
+
+    @property
+    def mind(self) -> Mind:
+        if self._mind is None:
+            assert self.policy
+            self._mind = Mind(self.edition.pilot(self.policy), self.replay.dialogues[-1].id)
+        return self._mind
+
+    @property
+    def on_autopilot(self) -> bool:
+        return bool(self.condition.autopilot) and not self.steered
+
+    @property
+    def awaits_policy(self) -> bool:
+        return self.on_autopilot and self.unanswered and not self.held
+
+    @property
+    def needs_wizard(self) -> bool:
+        """Whether any task that is left, or that may be given, is one for a person to run."""
+        if not self.order:
+            return self.file.needs_wizard
+        tasks = range(self.dialogue - (self.stage == "talking"), self.file.tasks_a_subject)
+        left = {self.order[n // self.file.tasks_a_condition] for n in tasks}
+        return not all(self.file.conditions[name].autopilot for name in left)
 
     @property
     def withdrawn(self) -> bool:
@@ -138,35 +177,55 @@ class LiveSession:
             self.seq, body = event.seq, event.body
             if event.message:
                 self.stored.add(event.message)
-            self._note(event)
-            self.stage = self._stage_after(body)
             unseen = isinstance(body, events.Noted) and body.what != "stall"
             if not (unseen or isinstance(body, _BACKSTAGE)):
-                self.shown, self.since = event.seq, event.at
+                # Gaps in the numbers would tell a wizard's steps from a policy's.
+                counted = self.file.has_autopilot and not self.withdrawn
+                self.shown, self.since = self.shown + 1 if counted else event.seq, event.at
+            self._note(event)
+            self._note_helm(body)
+            self.stage = self._stage_after(body)
 
     def _note(self, event: Event) -> None:
         match event.body:
             case events.DialogueStarted():
-                self.lines, self._settled = [], None
-            case events.SystemSpoke(text):
-                self.lines.append(Line(event.seq, "system", text))
-                self.last_reply = event.seq
+                self.lines, self._settled, self._mind = [], None, None
+            case events.SystemSpoke(text, choice=choice):
+                if choice and self.in_a_row and self.record.source != "rehearsal":
+                    asked = self.turns[-2].user
+                    self.wizard_times += [max(0, choice.at - asked.at)] if asked else []
+                self.lines.append(Line(event.seq, self.shown, "system", text))
+                self.last_reply, self._guesses = self.shown, {}
                 del self.held[:1]
             case events.SubjectSpoke(text, recognised):
                 heard = recognised[0] if recognised else None
-                self.lines.append(Line(event.seq, "user", text, event.message, heard))
+                self.lines.append(Line(event.seq, self.shown, "user", text, event.message, heard))
             case events.Noted("stall", text):
-                self.lines.append(Line(event.seq, "system", text))
+                self.lines.append(Line(event.seq, self.shown, "system", text))
             case events.Noted("undo" | "dropped"):
                 self.held.pop()
             case events.Held() as held:
                 self.held.append(held)
-            case events.Assigned(order):
-                self.order = order
+            case events.Assigned(order, policies):
+                self.order, self.policies = order, policies
             case events.Taken(wizard):
                 self.wizard = wizard
             case events.Arrived(after):
                 self.came_after = after
+
+    def _note_helm(self, body: events.AnyBody) -> None:
+        match body:
+            case events.Noted("takeover"):
+                self.held = [held for held in self.held if held.reply.choice]
+                self.steered = True
+            case events.Noted("handback"):
+                self.steered = False
+            case events.DialogueEnded():
+                self.steered = self.lost = False
+            case events.Noted("lost"):
+                self.lost = True
+            case events.SubjectSpoke():
+                self.lost = False
 
     def _stage_after(self, body: events.AnyBody) -> Stage:
         match body:
@@ -205,14 +264,23 @@ class LiveSession:
             state.note(turn)
         return state
 
-    def guess(self, text: str) -> tuple[Act, ...]:
-        return self.edition.study.spotter.guess(text, self.asked)
+    def guess(self, text: str) -> tuple[Hypothesis, ...]:
+        if text not in self._guesses:
+            nbest = self._fitted.understander.nbest(text, self.asked)
+            self._guesses[text] = tuple(nbest) or (Hypothesis(()),)
+        return self._guesses[text]
 
-    def pre_label(self) -> tuple[Act, ...]:
-        """A guess at the subject's latest turn, from the words that the wizard is shown."""
+    def nbest(self) -> tuple[Hypothesis, ...]:
+        """Guesses at the subject's latest turn, no surer than the channel is of its words."""
         user = self.turns[-1].user
         assert user
-        return self.guess(user.recognised[0].text if user.recognised else user.text)
+        if not user.recognised:
+            return self.guess(user.text)
+        heard = user.recognised[0]
+        return tuple(Hypothesis(h.acts, h.score * heard.score) for h in self.guess(heard.text))
+
+    def pre_label(self) -> tuple[Act, ...]:
+        return self.nbest()[0].acts
 
     @property
     def asked(self) -> tuple[Act, ...]:

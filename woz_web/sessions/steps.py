@@ -8,20 +8,27 @@ import numpy as np
 from woz_core.acts import Act, Hypothesis
 from woz_core.corpus.records import Ending, Exit, Recognition
 from woz_core.store import events
+from woz_core.store.database import now
 from woz_core.store.events import AnyBody
-from woz_core.study.protocol import Order
+from woz_web.piloting.pilot import GREETING
 from woz_web.sessions.session import LiveSession
 
 
-def next_dialogue(session: LiveSession, order: Order, seed: int) -> list[AnyBody]:
-    number, greeting = session.dialogue, (Act("welcomemsg"),)
+def begin(session: LiveSession, place: events.Assigned, seed: int) -> list[AnyBody]:
+    return [place, *next_dialogue(session, place, seed)]
+
+
+def next_dialogue(session: LiveSession, place: events.Assigned, seed: int) -> list[AnyBody]:
+    number = session.dialogue
     rng = np.random.default_rng([seed, session.number, number])
     # A rehearsal draws its task, so that the wizard does not learn the study's own.
     task = session.edition.task(number, rng, drawn=session.record.source == "rehearsal")
-    condition = order[number // session.file.tasks_a_condition]
+    condition = place.order[number // session.file.tasks_a_condition]
+    version, alone = place.policies.get(condition), session.file.conditions[condition].autopilot
+    policy, copilot = (version, None) if alone else (None, version)
     return [
-        events.DialogueStarted(f"{session.record.id}-{number + 1}", task, condition),
-        events.SystemSpoke(session.edition.study.generator.say(greeting), greeting, "script"),
+        events.DialogueStarted(f"{session.record.id}-{number + 1}", task, condition, policy, copilot),
+        events.SystemSpoke(session.edition.study.generator.say(GREETING), GREETING, "script"),
     ]
 
 
@@ -40,8 +47,16 @@ def _message(session: LiveSession, text: str, seed: int) -> list[AnyBody]:
     if not session.file.entities:
         return [spoke]
     earlier = session.turns[-1].user
-    said = Hypothesis(session.guess(f"{earlier.text}\n{text}" if earlier else text))
+    said = Hypothesis(session.guess(f"{earlier.text}\n{text}" if earlier else text)[0].acts)
     return [spoke, events.Labelled(session.seq + 1, "said", (said,), "model")]
+
+
+def send_off(session: LiveSession, reply: events.SystemSpoke, at: int) -> list[AnyBody]:
+    """A reply that is ready `at` some time is held alike, whoever made it."""
+    user = session.turns[-1].user
+    paced = user.at + round(1000 * session.condition.reply_delay) if user else 0
+    due = max(at + round(1000 * session.file.undo_seconds), paced, *(h.due for h in session.held))
+    return [events.Held(reply, due)] if due > now() or session.held else system_speaks(reply)
 
 
 def system_speaks(reply: events.SystemSpoke) -> list[AnyBody]:

@@ -49,9 +49,9 @@ def decide(
 def line_to_rate(session: LiveSession) -> int | None:
     if not (session.file.turn_rating and session.stage == "talking"):
         return None
-    turn = session.turns[-1]
-    waiting = turn.system and turn.system.choices and turn.system.rating is None and not turn.user
-    return session.last_reply if waiting else None
+    system, user = session.turns[-1].system, session.turns[-1].user
+    waiting = system and (system.choices or system.origin == "model") and system.rating is None
+    return session.last_reply if waiting and not user else None
 
 
 def asked(session: LiveSession) -> Sequence[Question]:
@@ -84,7 +84,8 @@ def _submitted(session: LiveSession, page: Submit, seed: int, full: bool) -> lis
             verdict = answers.pop(SUCCESS, None)
             rated = events.Rated(answers, None if verdict is None else verdict == 2, failed)
             if session.dialogue < session.file.tasks_a_subject:
-                return [rated, *steps.next_dialogue(session, session.order, seed)]
+                place = events.Assigned(session.order, session.policies)
+                return [rated, *steps.next_dialogue(session, place, seed)]
             return [rated] if session.file.closing else [rated, events.Exited("completed")]
     raise WozlabError(session.file.words["too_late"])
 

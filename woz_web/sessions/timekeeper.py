@@ -1,18 +1,22 @@
-"""Takes the steps that `clock` says are due."""
+"""Takes the steps that `clock` and `autopilot` say are due."""
 
+import logging
 from collections.abc import Callable
 
 import gevent
 from gevent.pool import Group
 
+from woz_core.errors import WozlabError
 from woz_core.store.backends import StoreError
 from woz_core.store.database import now
 from woz_core.store.events import AnyBody
+from woz_web.piloting import autopilot
 from woz_web.sessions import clock
 from woz_web.sessions.lab import Lab
 from woz_web.sessions.session import LiveSession
 
 ASLEEP = 5000  # a gap of this many milliseconds means that the server was not running
+log = logging.getLogger(__name__)
 
 
 class Timekeeper:
@@ -24,7 +28,7 @@ class Timekeeper:
         self._holding: set[LiveSession] = set()
         self._stepping: set[LiveSession] = set()
         self._steps = Group()
-        lab.ledger.listeners.append(self._note)
+        lab.ledger.listeners.append(self._changed)
         for session in lab.sessions.values():
             self._note(session)
 
@@ -41,8 +45,14 @@ class Timekeeper:
     def close(self) -> None:
         self._steps.join()
 
-    def _note(self, session: LiveSession, *_: int) -> None:
-        (self._holding.add if session.held else self._holding.discard)(session)
+    def _changed(self, session: LiveSession, *_: int) -> None:
+        self._note(session)
+        if session.awaits_policy:
+            self._look_at(session)
+
+    def _note(self, session: LiveSession) -> None:
+        owed = session.held or session.awaits_policy
+        (self._holding.add if owed else self._holding.discard)(session)
 
     def _time(self) -> int:
         before, self._looked = self._looked, now()
@@ -51,7 +61,11 @@ class Timekeeper:
         return self._looked
 
     def _due(self, session: LiveSession) -> Callable[[], list[AnyBody]] | None:
-        return clock.due(session, self._time(), self._opened, self._lab.seed)
+        moment, lab = self._time(), self._lab
+        step = clock.due(session, moment, self._opened, lab.seed)
+        if step or not session.file.has_autopilot:
+            return step
+        return autopilot.due(lab, session, moment - max(session.since, self._opened))
 
     def _look_at(self, session: LiveSession) -> None:
         if session not in self._stepping and self._due(session):
@@ -59,9 +73,16 @@ class Timekeeper:
             self._steps.spawn(self._step, session)
 
     def _step(self, session: LiveSession) -> None:
+        topics = ["places"] if session.stage == "waiting" else []
         try:
-            self._lab.write(session, lambda: step() if (step := self._due(session)) else [])
+            self._lab.write(
+                session, lambda: step() if (step := self._due(session)) else [], topics=topics
+            )
         except StoreError:
             gevent.sleep(1)
+        except Exception as error:  # tried again, until the subject's wait runs out
+            trace = not isinstance(error, WozlabError)
+            log.error("Subject %d gets no reply. %s", session.number, error, exc_info=trace)
+            gevent.sleep(5)
         finally:
             self._stepping.discard(session)

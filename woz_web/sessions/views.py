@@ -6,6 +6,7 @@ rating, nor the clean text behind a noisy channel.
 
 from bisect import bisect_right
 from collections.abc import Callable
+from operator import attrgetter
 
 from woz_core.store.database import now
 from woz_core.study.questions import Question
@@ -18,11 +19,20 @@ _NOTES = {
     "note": "",
     "mistake": "Mistake flagged",
     "dropped": "Not sent, as the subject moved on: ",
+    "lost": "The policy was lost",
+    "takeover": "Taken over by ",
+    "handback": "Back on autopilot",
 }
 
 
-def _lines_after(session: LiveSession, after: int) -> list[Line]:
-    return session.lines[bisect_right(session.lines, after, key=lambda line: line.seq) :]
+def _lines_after(session: LiveSession, after: int, number: str = "seq") -> list[Line]:
+    return session.lines[bisect_right(session.lines, after, key=attrgetter(number)) :]
+
+
+def _seen(session: LiveSession) -> int:
+    """The last line that the subject's page has shown, by the wizard's numbers."""
+    count = len(session.lines) - len(_lines_after(session, session.presence.seen, "shown"))
+    return session.lines[count - 1].seq if count else 0
 
 
 def _progress(session: LiveSession, after: int, seq: int) -> View:
@@ -41,8 +51,8 @@ def for_subject(session: LiveSession, after: int, sign: Callable[[str], str]) ->
     line, question = line_to_rate(session), session.file.turn_rating
     return _progress(session, after, session.shown) | {
         "lines": [
-            {"seq": line.seq, "speaker": line.speaker, "text": line.text, "message": line.message}
-            for line in _lines_after(session, after)
+            {"seq": line.shown, "speaker": line.speaker, "text": line.text, "message": line.message}
+            for line in _lines_after(session, after, "shown")
         ],
         "task": task.text if task else "",
         "unanswered": session.unanswered,
@@ -95,7 +105,7 @@ def for_wizard(session: LiveSession, after: int) -> View:
         label = {
             "target": session.replay.last_message,
             "acts": [str(act) for act in (session.pre_label() if acts is None else acts)],
-            "confirmed": acts is not None,
+            "confirmed": user.confirmed,
         }
     dialogue = session.replay.dialogues[-1] if session.dialogue else None
     return _progress(session, after, session.seq) | {
@@ -113,6 +123,9 @@ def for_wizard(session: LiveSession, after: int) -> View:
         "wizard": session.wizard,
         "condition": dialogue.condition if dialogue else None,
         "freeText": session.free_text,
+        "policy": session.policy,
+        "autopilot": session.on_autopilot,
+        "takeover": session.condition.takeover,
         "label": label,
         "held": [held.reply.text for held in session.held],
         "notes": [
@@ -128,11 +141,21 @@ def listing(session: LiveSession) -> object:
     """What every console needs to know of a session, or None if no wizard has to do with it."""
     if session.stage not in ("waiting", "talking", "rating", "closing"):
         return None
-    return session.stage, session.wizard, session.presence.is_there, session.replay.source
+    present, source = session.presence.is_there, session.replay.source
+    return session.stage, session.wizard, present, source, _is_unmanned(session), _calls(session)
+
+
+def _is_unmanned(session: LiveSession) -> bool:
+    return session.file.has_autopilot and not (session.needs_wizard or session.steered)
+
+
+def _calls(session: LiveSession) -> bool:
+    return session.lost and session.condition.takeover and session.on_autopilot
 
 
 def in_queue(session: LiveSession) -> View:
-    calling = session.stage == "waiting" or (session.unanswered and not session.held)
+    owed = session.unanswered and not (session.held or session.on_autopilot)
+    calling = session.stage == "waiting" or owed
     user = session.turns[-1].user if session.unanswered else None
     return {
         "session": session.record.id,
@@ -142,6 +165,8 @@ def in_queue(session: LiveSession) -> View:
         "wizard": session.wizard,
         "present": session.presence.is_there,
         "typing": session.presence.typing,
-        "seen": session.presence.seen,
+        "seen": _seen(session),
+        "unmanned": _is_unmanned(session),
+        "lost": _calls(session),
         "waited": now() - (user.at if user else session.since) if calling else None,
     }

@@ -10,33 +10,44 @@ from woz_core.errors import WozlabError
 from woz_core.store import events
 from woz_core.store.database import now
 from woz_core.store.events import AnyBody
-from woz_core.study.protocol import Order
+from woz_web.piloting.copilot import suggestions
 from woz_web.sessions import commands, steps
 from woz_web.sessions.replies import Replies
 from woz_web.sessions.session import LiveSession
+
+_CHANGED = "The reply changed as you sent it. Check it and send it again."
 
 
 class Staff(NamedTuple):
     wizard: str
     online: Container[str]
-    find_place: Callable[[LiveSession], Order | None]
+    find_place: Callable[[LiveSession], events.Assigned | None]
     seed: int
 
 
 def decide(session: LiveSession, command: commands.WizardCommand, staff: Staff) -> list[AnyBody]:
     if isinstance(command, commands.Take):
         return _taken(session, staff)
+    if isinstance(command, commands.TakeOver):
+        return _taken_over(session, command, staff)
     if session.wizard != staff.wizard:
         raise WozlabError("You are only watching this session. Take it first.")
+    if session.on_autopilot and _steers(command):
+        raise WozlabError("A policy is running this dialogue.")
+    handback: list[AnyBody] = [events.Noted("handback")] if session.steered else []
     match command, session.stage if command.dialogue == session.dialogue else None:
         case commands.HandOver(), _:
-            return [events.Taken()]
+            return [*handback, events.Taken()]
+        case commands.HandBack(), stage:
+            return handback if stage else []
         case commands.Dismiss(), _:
             return steps.leave(session, "left_early", "dismissal")
         case commands.Label() as label, "talking" | "rating" if session.file.entities:
             return [_labelled(session, label)]
         case commands.Reply() as reply, "talking":
             return _replied(session, reply, staff.wizard)
+        case commands.Accept() as accept, "talking":
+            return _accepted(session, accept, staff.wizard)
         case commands.Remark(what="note" | "mistake" as what, text=text), stage if (
             0 < command.dialogue <= session.dialogue
         ):
@@ -50,6 +61,12 @@ def decide(session: LiveSession, command: commands.WizardCommand, staff: Staff) 
     raise WozlabError("That dialogue had already ended.")
 
 
+def _steers(command: commands.WizardCommand) -> bool:
+    if isinstance(command, commands.Remark):
+        return command.what in ("stall", "undo")
+    return isinstance(command, commands.Label | commands.Reply | commands.Accept)
+
+
 def _taken(session: LiveSession, staff: Staff) -> list[AnyBody]:
     if session.wizard == staff.wizard:
         return []
@@ -59,10 +76,25 @@ def _taken(session: LiveSession, staff: Staff) -> list[AnyBody]:
         return [events.Taken(staff.wizard)]
     if session.stage != "waiting":
         raise WozlabError("This subject is not waiting for a wizard.")
-    if not (order := staff.find_place(session)):
+    if not (place := staff.find_place(session)):
         raise WozlabError("Every place is filled or in use. One comes free if a subject drops out.")
-    start = steps.next_dialogue(session, order, staff.seed)
-    return [events.Taken(staff.wizard), events.Assigned(order), *start]
+    start = steps.begin(session, place, staff.seed)
+    if all(session.file.conditions[name].autopilot for name in place.order):
+        return start  # which leaves the wizard free for the next subject
+    return [events.Taken(staff.wizard), *start]
+
+
+def _taken_over(session: LiveSession, command: commands.TakeOver, staff: Staff) -> list[AnyBody]:
+    """Any wizard may, unless another steers already or has tasks of this subject still to run."""
+    if session.stage != "talking" or command.dialogue != session.dialogue:
+        raise WozlabError("That dialogue had already ended.")
+    if not session.condition.takeover:
+        raise WozlabError("This condition allows no takeover.")
+    if session.steered or session.needs_wizard:
+        taken = _taken(session, staff)
+    else:
+        taken = [] if session.wizard == staff.wizard else [events.Taken(staff.wizard)]
+    return taken if session.steered else [*taken, events.Noted("takeover", staff.wizard)]
 
 
 def _labelled(session: LiveSession, label: commands.Label) -> events.Labelled:
@@ -87,15 +119,23 @@ def _replied(session: LiveSession, reply: commands.Reply, wizard: str) -> list[A
     if reply.edited and not session.free_text:
         raise WozlabError("This condition allows no free text.")
     if not reply.edited and text != draft.text:
-        raise WozlabError("The reply changed as you sent it. Check it and send it again.")
+        raise WozlabError(_CHANGED)
     if not text or any(blank in text for blank in draft.blanks):
         raise WozlabError("Fill in the reply first.")
     if any(Act("bye") in held.reply.acts for held in session.held):
         raise WozlabError("The goodbye is already on its way.")
-    choice = Choice(wizard, at, replies.ready, draft.picked, draft.text, text != draft.text)
+    edited, shown = text != draft.text, suggestions(session)
+    choice = Choice(wizard, at, replies.ready, draft.picked, draft.text, edited, shown)
     entity = replies.chosen if offered_name(draft.acts) else None
     spoke = events.SystemSpoke(text, draft.acts, "wizard", entity, choice)
-    user = session.turns[-1].user
-    paced = user.at + round(1000 * session.condition.reply_delay) if user else 0
-    due = max(at + round(1000 * session.file.undo_seconds), paced, *(h.due for h in session.held))
-    return [events.Held(spoke, due)] if due > at or session.held else steps.system_speaks(spoke)
+    return steps.send_off(session, spoke, at)
+
+
+def _accepted(session: LiveSession, accept: commands.Accept, wizard: str) -> list[AnyBody]:
+    shown, at = suggestions(session), now()
+    if accept.number >= len(shown) or (reply := shown[accept.number]).text != accept.text:
+        raise WozlabError(_CHANGED)
+    offered = Replies(session, None).ready
+    choice = Choice(wizard, at, offered, (), reply.text, False, shown, accept.number)
+    spoke = events.SystemSpoke(reply.text, reply.acts, "wizard", reply.entity, choice)
+    return steps.send_off(session, spoke, at)

@@ -10,7 +10,7 @@ from woz_core.errors import WozlabError
 from woz_core.store.backends import StoreError
 from woz_web.access.rules import WIZARDS
 from woz_web.sessions import desk, views
-from woz_web.sessions.commands import SubjectCommand, Take, WizardCommand
+from woz_web.sessions.commands import SubjectCommand, Take, TakeOver, WizardCommand
 from woz_web.sessions.session import LiveSession
 from woz_web.sessions.views import View
 from woz_web.sockets.exchange import Exchange, desk_of
@@ -112,7 +112,7 @@ class WizardSide:
 
     def on_send(self, data: object) -> None:
         session, command = self._about(data)[0], _read(data, WizardCommand)
-        if isinstance(command, Take):  # whether its wizard is online, at any server, must be known
+        if isinstance(command, Take | TakeOver):  # who is online, at any server, must be known
             with suppress(StoreError):
                 self._exchange.meet_peers()
         self._lab.from_wizard(session, command, self._name)

@@ -1,0 +1,27 @@
+import { byId, make } from "../static/dom.js";
+import { inTurn } from "./keyboard.js";
+
+/** @typedef {{key: string, action: string, text: string}} Suggestion */
+
+/**
+ * A policy's replies, best first. Their row keeps its height while it is empty, so nothing moves.
+ * @param {Suggestion[] | null} suggestions null where no policy advises this wizard
+ * @param {(key: string) => unknown} accept
+ */
+export function showSuggestions(suggestions, accept) {
+  const row = byId("suggestions");
+  row.hidden = !suggestions;
+  const layout = JSON.stringify(suggestions);
+  if (!suggestions || row.dataset.layout === layout) return;
+  row.dataset.layout = layout;
+  const buttons = suggestions.map(({ key, action, text }) =>
+    make(
+      "button",
+      { onclick: () => inTurn(() => accept(key)), title: text, ariaKeyShortcuts: key },
+      make("small", {}, action, make("kbd", { ariaHidden: "true" }, key)),
+      make("bdi", {}, text),
+    ),
+  );
+  const hint = "The policy suggests replies once you have confirmed what the subject meant.";
+  row.replaceChildren(...(buttons.length ? buttons : [make("p", { className: "muted" }, hint)]));
+}
