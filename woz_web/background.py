@@ -16,7 +16,7 @@ from woz_web.threads import off_loop
 
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
-Progress = Callable[[int, int | None], None]
+Progress = Callable[[int, int], None]
 _running = Semaphore(2)
 
 
@@ -24,7 +24,7 @@ class Process(Generic[Result]):
     """multiprocessing would run the caller's own script again, and with it a second server."""
 
     def __init__(self, work: Callable[[Progress], Result]) -> None:
-        self.progress: tuple[int, int | None] = (0, None)  # done, and out of how many
+        self.progress = (0, 0)  # done, and out of how many
         self._job = pickle.dumps(work)
         self._child: subprocess.Popen[bytes] | None = None
         self._stopped = False
@@ -42,7 +42,7 @@ class Process(Generic[Result]):
 
     def _follow(self) -> object:
         command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
-        with subprocess.Popen(command, stdin=pipe, stdout=pipe, bufsize=-1) as child:
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe) as child:
             assert child.stdin
             assert child.stdout
             self._child = child

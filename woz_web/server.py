@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from gevent.event import Event
 from werkzeug.middleware.proxy_fix import ProxyFix
 
+from learning.library import learned_names
 from woz_core.errors import WozlabError, require_seed, require_whole
 from woz_core.store.backends import PostgreSQL, StoreError
 from woz_core.store.moving import OWNER, move
@@ -27,7 +28,6 @@ from woz_web.cluster import bell
 from woz_web.cluster.peers import Peers
 from woz_web.listener import listen
 from woz_web.pages import create_app
-from woz_web.piloting.trials import last_learned
 from woz_web.sessions.lab import Lab
 from woz_web.sessions.timekeeper import Timekeeper
 from woz_web.sockets.exchange import Exchange
@@ -84,7 +84,7 @@ class Server:
                 self._every(10, gate.pass_on)
             self._cleanup = self._cleanup.pop_all()
         address = public or _address(settings.host, self._http.server_port)
-        self.links = _links(address, access, last_learned(study))
+        self.links = _links(address, access, next(iter(learned_names(study)), None))
 
     def __enter__(self) -> Self:
         if threading.current_thread() is threading.main_thread():

@@ -42,6 +42,7 @@ class RunningServer:
         assert links, self.log
         self.subject_url, self.wizard_url = links["subject_url"], links["wizard_url"]
         self.researcher_url, self.pilot_url = links["researcher_url"], links["pilot_url"]
+        self.chat_url = links.get("chat_url")
 
     def kill(self):
         self.process.kill()

@@ -1,6 +1,7 @@
 """Subjects and wizards who speak the socket protocol directly."""
 
 import resource
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -63,3 +64,28 @@ def greeted(server, url=None):
     wizard = Wizard(server, subject)
     assert wizard.send("take", 0) == STORED
     return subject, wizard
+
+
+def until(subject, holds):
+    """The subject's view, once it is so."""
+    for _ in range(200):
+        if holds(view := subject.ask("sync", 0)):
+            return view
+        time.sleep(0.1 if _ > 20 else 0.005)
+    raise AssertionError(view)
+
+
+def talking(server, url=None):
+    """A subject in a study that needs no wizard."""
+    subject = waiting(server, url)
+    until(subject, lambda view: view["stage"] == "talking")
+    return subject
+
+
+def answered(subject):
+    return until(subject, lambda view: not view["unanswered"])["lines"][-1]["text"]
+
+
+def exchange(subject, text, dialogue=1):
+    assert subject.send("say", dialogue, text=text) == STORED
+    return answered(subject)

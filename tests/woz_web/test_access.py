@@ -104,6 +104,7 @@ def test_each_route_admits_just_its_roles(app, server):
             for role, (headers, secret) in roles.items():
                 name = "desk.js" if route.endpoint == "staff_file" else session
                 parts = {"filename": "dom.js", "whose": "subjects", "step": "open", "name": name}
+                parts |= {"step": "stop"} if route.endpoint == "job" else {}
                 parts |= {"code": secret, "token": secret}
                 path = route.build({part: parts[part] for part in route.arguments})[1]
                 form = {"token": tokens[role]} if method == "POST" else None

@@ -68,7 +68,8 @@ const outbox = new Outbox(`console ${me}`, socket, (command, error) => {
   notify(error ?? "");
   if (command.session === session && command.dialogue === view?.dialogue) {
     const what = "what" in command ? command.what : command.kind;
-    if ((error ? ["reply", "accept"] : ["undo"]).includes(`${what}`)) desk.reset(sent[session]?.pop());
+    if ((error ? ["reply", "accept"] : ["undo"]).includes(`${what}`))
+      desk.reset(sent[session]?.pop());
     if (what === "note" && error) note.value ||= command.text ?? "";
   }
   render();
@@ -229,7 +230,11 @@ function render() {
   showSuggestions(view.policy && !view.autopilot ? suggested() : null, accept);
   byId("helm").hidden = !view.takeover;
   byId("helm-label").textContent = view.autopilot ? "Take over" : "Hand back";
-  typed("helm", HTMLButtonElement).disabled = !(talking && view.takeover && (view.autopilot || mine));
+  typed("helm", HTMLButtonElement).disabled = !(
+    talking &&
+    view.takeover &&
+    (view.autopilot || mine)
+  );
   const [name, step] = primary();
   byId("go-label").textContent = name;
   const under = ["talking", "rating", "closing"].includes(view.stage);

@@ -21,7 +21,7 @@ class Roster:
 
     def __init__(self, sessions: Mapping[str, LiveSession]) -> None:
         self._sessions = sessions
-        self._latest: dict[str, str] = {}
+        self._known: dict[tuple[str, str], str] = {}  # by condition and policy
 
     def versions(self, edition: Edition, conditions: Order) -> dict[str, str]:
         named = ((name, edition.file.conditions[name].policy) for name in conditions)
@@ -59,7 +59,8 @@ class Roster:
         for session in self._sessions.values():
             met = session.replay.source == "live" and session.policies.get(condition)
             if met and session.file.conditions[condition].policy == policy:
-                return met
-        if policy not in self._latest:
-            self._latest[policy] = library.pinned(edition.study, policy)
-        return self._latest[policy]
+                self._known[condition, policy] = met
+                break
+        if (condition, policy) not in self._known:
+            self._known[condition, policy] = library.pinned(edition.study, policy)
+        return self._known[condition, policy]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import gevent
 
-from learning import library
+from learning import library, tuning
 from simulator.reward import MAX_TURNS
 from woz_core.corpus.records import SystemTurn, Turn, UserTurn
 from woz_core.errors import WozlabError
@@ -17,20 +17,10 @@ from woz_web.sessions.edition import Edition
 from woz_web.threads import off_loop
 
 
-def last_learned(study: Study) -> str | None:
-    """The policy that was learned last, if any was."""
-    stored = {
-        name: max(path.stat().st_mtime for path in files.values())
-        for name in library.names(study)
-        if name not in library.RESERVED and (files := library.versions(study, name))
-    }
-    return max(stored, key=stored.__getitem__, default=None)
-
-
 def version(study: Study, name: str) -> str:
     """What a name means now. `tuned` has to search first, which would hold up the sessions."""
     study.require_entities()
-    if name == "tuned":
+    if name == tuning.NAME:
         return apart(_pinned, study.folder, study.source, name)
     return library.pinned(study, name)
 

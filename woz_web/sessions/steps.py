@@ -27,7 +27,9 @@ def next_dialogue(session: LiveSession, place: events.Assigned, seed: int) -> li
     version, alone = place.policies.get(condition), session.file.conditions[condition].autopilot
     policy, copilot = (version, None) if alone else (None, version)
     return [
-        events.DialogueStarted(f"{session.record.id}-{number + 1}", task, condition, policy, copilot),
+        events.DialogueStarted(
+            f"{session.record.id}-{number + 1}", task, condition, policy, copilot
+        ),
         events.SystemSpoke(session.edition.study.generator.say(GREETING), GREETING, "script"),
     ]
 

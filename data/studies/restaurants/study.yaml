@@ -94,6 +94,8 @@ design: between
 conditions:
   plain: {}
   # noisy: {word_error_rate: 0.3, reply_delay: 4}
+  # advised: {copilot: handcrafted}
+  # learned: {autopilot: sarsa}  # after `wozlab learn`; reword the debrief too
 
 recruitment:
   platform: none  # or prolific, or mturk
