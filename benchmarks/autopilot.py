@@ -102,7 +102,9 @@ def measure(sessions: int = 100, pause: float = 2, seconds: float = 30) -> dict[
             "conditions": {"auto": {"autopilot": "sarsa", "think_seconds": 0}},
             "undo_seconds": 0,
             "tasks": {"count": 100},
-            **{"recruitment": {}, "opening": [], "rating": []},
+            "recruitment": {},
+            "opening": [],
+            "rating": [],
         }
         path.write_text(to_yaml(dict(YAML().load(path)) | changes), "utf-8")
         return asyncio.run(asyncio.wait_for(_run(folder, sessions, pause, seconds), LONGEST))

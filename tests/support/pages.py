@@ -11,14 +11,19 @@ def lines(page):
     return page.locator("#lines li")
 
 
-def arrive(subject):
+def arrive(subject, shown="#waiting"):
     """From the link to the waiting room, in a study with no opening questions."""
     button(subject, "Start").click()
     button(subject, "I agree to take part").click()
     expect(subject.get_by_role("heading", name="What to do")).to_be_visible()
     button(subject, "Continue").click()
-    expect(subject.locator("#waiting")).to_be_visible()
+    expect(subject.locator(shown)).to_be_visible()
     return subject
+
+
+def begin(subject):
+    """From the link to the first task, in a study that needs no wizard."""
+    return arrive(subject, "#composer")
 
 
 def take(wizard):

@@ -74,8 +74,7 @@ def test_simulated_subjects_who_type_complete_nine_tasks_in_ten(demo):
                 assert subject.send("submit", number, stage="rating", answers=ANSWERS) == STORED
     dialogues = wozlab.dialogues(demo)
     assert [dialogue.policy for dialogue in dialogues] == ["sarsa@1"] * 100
-    print("completed:", completed := sum(successes(study, dialogues)))
-    assert completed >= 90
+    assert sum(successes(study, dialogues)) >= 90
 
 
 @pytest.mark.parametrize("summary", ["slots", "his", "buds"])
@@ -186,6 +185,7 @@ def test_a_subjects_page_gets_the_same_from_a_policy_as_from_a_wizard(server, fo
 
 
 @pytest.mark.study(design="within", conditions={"human": {}, "auto": AUTO}, tasks={"count": 1})
+@pytest.mark.study(debrief=None)
 def test_one_subject_meets_a_wizard_and_a_policy_in_turn(server, folder):
     subject, wizard = greeted(server)
     for number in (1, 2):

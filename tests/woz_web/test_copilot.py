@@ -44,11 +44,11 @@ def test_what_was_shown_and_what_was_taken_reach_the_exports(server, folder, tmp
 @pytest.mark.study(conditions={"advised": {"copilot": "random"}})
 def test_a_policy_that_draws_shows_the_same_after_a_restart(server):
     subject, wizard = greeted(server)
-    shown = advised(subject, wizard, "cheap thai food")
+    shown = advised(subject, wizard, "thai food")
     server.kill()
     server.start()
     wizard.console = server.wizard()
-    assert wizard.send("accept", number=2, text=shown[2]) == STORED
+    assert wizard.send("accept", number=1, text=shown[1]) == STORED
 
 
 def test_suggestions_that_repeat_a_subject_are_redacted(server, folder, tmp_path):

@@ -23,7 +23,7 @@ GOODBYE = (Act("bye"),)
 
 def given(user: UserTurn) -> Sequence[Hypothesis] | None:
     """The n-best list that a policy goes by: the one logged, unless a wizard has corrected it."""
-    if user.recognised is None and user.confirmed:
+    if user.recognised is None and user.origin == "wizard":
         return [Hypothesis(user.acts or ())]
     return user.heard
 
