@@ -1,5 +1,7 @@
 """From a wizard's dialogues to a policy that talks to subjects, all in the browser."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -39,7 +41,9 @@ def find_thai(subject, respond):
 
 def run(dashboard, job, outcome):
     button(dashboard, job).click()
-    expect(dashboard.locator("#job")).to_contain_text(outcome, timeout=PATIENT)
+    ended = re.compile(f"{outcome}|did not finish")
+    expect(dashboard.locator("#job")).to_contain_text(ended, timeout=PATIENT)
+    assert outcome in dashboard.locator("#job").inner_text()
 
 
 def test_collect_fit_learn_copilot_autopilot_and_report(visit, server, folder):
@@ -86,7 +90,8 @@ def test_a_wizard_is_called_to_a_lost_policy_and_hands_back(visit, server):
     say(subject, "qqq")
     expect(wizard.locator("#go-label")).to_have_text("Take over")
     keys(wizard, "Enter", "a", *"thai", "Enter", "Enter", "j", "g")
-    expect(wizard.locator("#stage")).to_contain_text("watching handcrafted")
+    expect(wizard.locator("#stage")).to_contain_text("by handcrafted")
+    expect(wizard.locator("#queue")).to_contain_text("autopilot")
     expect(wizard.locator("#notes")).to_contain_text("Taken over by")
     say(subject, "in the north, any price")
     expect(lines(subject).nth(6)).to_contain_text("thai")

@@ -47,7 +47,7 @@ def test_sessions_go_on_while_a_job_shows_its_progress_until_it_is_stopped(serve
     researcher, subject = Researcher(server), talking(server)
     researcher.post("/jobs/learn", ("dialogues", "20000000"))
     assert "still under way" in researcher.post("/jobs/fit").text
-    assert researcher.reads("of at most 20,000,000")
+    assert researcher.reads("of about 20,000,000")
     assert exchange(subject, "thai food") != "thai food"
     researcher.post("/jobs/stop")
     assert researcher.reads("It was stopped")

@@ -162,7 +162,7 @@ function receive(update) {
  * @returns {[string, (() => unknown) | null]}
  */
 function primary() {
-  if (view?.entry.lost) return ["Take over", () => send({ kind: "take-over" })];
+  if (view && queue.calls(view.entry)) return ["Take over", () => send({ kind: "take-over" })];
   if (view?.wizard !== me)
     return ["Take", view && queue.isFree(view.entry) ? () => send({ kind: "take" }) : null];
   if (view.autopilot) return ["Send", null];

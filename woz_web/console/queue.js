@@ -75,11 +75,19 @@ export class Queue {
     return ["waiting", "talking", "rating"].includes(stage) && !this.online.includes(wizard ?? "");
   }
 
+  /**
+   * Whether a lost policy calls for this wizard. One with tasks to come calls only its keeper.
+   * @param {Entry} entry
+   */
+  calls(entry) {
+    return entry.lost && (entry.unmanned || entry.wizard === this.#me || this.isFree(entry));
+  }
+
   /** The session that most needs this wizard: one of their own, or else a free one. */
   next() {
     const listed = this.#listed();
     const own = listed.find((entry) => entry.wizard === this.#me && !entry.unmanned);
-    const open = listed.find((entry) => entry.present && (entry.lost || this.isFree(entry)));
+    const open = listed.find((entry) => entry.present && (this.calls(entry) || this.isFree(entry)));
     return (own ?? open)?.session;
   }
 
@@ -100,7 +108,7 @@ export class Queue {
       const mine = wizard === this.#me;
       const kind = { pilot: "Pilot", rehearsal: "Rehearsal" }[entry.source] ?? "Subject";
       const keeper = this.isFree(entry) ? "free" : mine ? "yours" : (wizard ?? entry.stage);
-      const state = entry.lost ? "policy lost" : entry.unmanned ? "autopilot" : keeper;
+      const state = this.calls(entry) ? "policy lost" : entry.unmanned ? "autopilot" : keeper;
       button.textContent = `${kind} ${entry.number} · ${entry.present ? state : "away"}`;
       button.hidden = entry.session !== current && !listed.includes(entry);
       button.ariaPressed = String(entry.session === current);
@@ -110,7 +118,9 @@ export class Queue {
 
   /** @param {Entry} entry */
   #arrived(entry) {
-    return entry.present && entry.source !== "rehearsal" && (entry.lost || this.isFree(entry));
+    return (
+      entry.present && entry.source !== "rehearsal" && (this.calls(entry) || this.isFree(entry))
+    );
   }
 
   #listed() {

@@ -19,8 +19,8 @@ const STAGES = {
  */
 export function showStatus(view, entry, mine) {
   const task = `Task ${view.dialogue} of ${view.dialogues} · ${view.condition}`;
-  const other = view.autopilot ? view.policy : !mine && view.wizard;
-  const watching = other ? ` · watching ${other}` : "";
+  const other = view.wizard && !mine ? ` · watching ${view.wizard}` : "";
+  const watching = view.autopilot ? ` · by ${view.policy}` : other;
   byId("stage").textContent =
     (view.stage === "talking" ? task : (STAGES[view.stage] ?? "Not ready")) + watching;
   const seconds = entry?.since ? Math.floor((Date.now() - entry.since) / 1000) : null;

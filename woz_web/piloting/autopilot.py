@@ -54,16 +54,17 @@ def _reply(lab: Lab, session: LiveSession) -> list[AnyBody]:
     turns, bodies = session.turns, list[AnyBody]()
     user = turns[-1].user
     assert user
-    if (nbest := given(user)) is None:
-        nbest = session.nbest()
+    unheard = given(user) is None  # or else a wizard has had this turn, and has handed it back
+    nbest = given(user) or session.nbest()
+    if unheard:
         target = session.replay.last_message
-        bodies.append(events.Labelled(target, "heard", nbest, "model"))
+        bodies.append(events.Labelled(target, "heard", tuple(nbest), "model"))
         if not user.recognised:
             bodies.append(events.Labelled(target, "said", (Hypothesis(nbest[0].acts),), "model"))
     reply = session.mind.reply(turns, nbest)
     rng = Random(f"{lab.seed} {session.number} {session.seq}")
     ready = user.at + thinking_time(session, lab.sessions.values(), rng)
-    if is_lost(turns, nbest, reply.acts) and not (session.lost or user.confirmed):
+    if unheard and is_lost(turns, nbest, reply.acts):
         bodies.append(events.Noted("lost"))
         if session.condition.takeover and lab.attendance.wizards:
             ready = max(ready, now() + CALL)

@@ -217,7 +217,7 @@ class LiveSession:
         match body:
             case events.Noted("takeover"):
                 self.held = [held for held in self.held if held.reply.choice]
-                self.steered = True
+                self.steered, self.lost = True, False
             case events.Noted("handback"):
                 self.steered = False
             case events.DialogueEnded():

@@ -150,7 +150,7 @@ def _is_unmanned(session: LiveSession) -> bool:
 
 
 def _calls(session: LiveSession) -> bool:
-    return session.lost and session.condition.takeover and session.on_autopilot
+    return session.lost and session.condition.takeover
 
 
 def in_queue(session: LiveSession) -> View:
