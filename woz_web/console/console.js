@@ -215,8 +215,7 @@ function render() {
   byId("idle").hidden = Boolean(session);
   byId("desk").hidden = !session;
   if (!view) return;
-  const [mine, talking] = [view.wizard === me, view.stage === "talking"];
-  const { dialogue } = view;
+  const [mine, { dialogue }] = [view.wizard === me, view];
   if (view.stage === "done") drafts.remove(session);
   else drafts.set(session, { dialogue, reply: desk.work, note: note.value });
   const sending = outbox.pending.filter(
@@ -228,6 +227,12 @@ function render() {
   labeller.render(mine && !view.autopilot);
   desk.render(steering(), view.freeText);
   showSuggestions(view.policy && !view.autopilot ? suggested() : null, accept);
+  renderActions(view);
+}
+
+/** @param {View} view */
+function renderActions(view) {
+  const [mine, talking, { dialogue }] = [view.wizard === me, view.stage === "talking", view];
   byId("helm").hidden = !view.takeover;
   byId("helm-label").textContent = view.autopilot ? "Take over" : "Hand back";
   typed("helm", HTMLButtonElement).disabled = !(
