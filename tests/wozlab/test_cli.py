@@ -1,3 +1,4 @@
+import io
 import json
 import re
 import subprocess
@@ -66,6 +67,7 @@ def test_the_loop_by_command_line_gives_the_fixed_json_keys(run, tmp_path):
         ["evaluate", "sarsa"],
         ["simulate"],
         ["stats"],
+        ["explain"],
         ["learn", "--dialogues", 50],
     ],
 )
@@ -129,3 +131,13 @@ def test_every_study_key_template_and_python_name_is_in_the_manual():
     assert [key for key in [*keys, *TEMPLATES, *PAGES] if f"{key}`" not in manual] == []
     manual = (DOCS / "python.md").read_text("utf-8")
     assert [name for name in wozlab.__all__ if getattr(wozlab, name).__name__ not in manual] == []
+
+
+def test_a_chat_goes_from_typed_text_to_a_goodbye(run, demo, monkeypatch):
+    typed = "somewhere cheap in the north, any food\n\nphone number?\nthanks, bye\nnot read\n"
+    monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+    result = json.loads(run("chat", demo, "--json")[1])
+    assert (result["policy"], result["done"], len(result["turns"])) == ("sarsa@1", True, 4)
+    assert "01632" in result["turns"][2]["system"]
+    monkeypatch.setattr(sys, "stdin", io.StringIO("x" * 3000 + "\ncheap"))
+    assert "[inform(pricerange=cheap)" in run("chat", demo, "handcrafted", "--acts")[1]

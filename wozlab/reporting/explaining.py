@@ -22,7 +22,7 @@ def describe(result: Explanation) -> Iterator[tuple[str, list[list[str]]]]:
             "Its commonest action while no offer fits, by the confidence of the least sure value "
             "and the number of matches:",
             [
-                ["confidence", *spans],
+                ["confidence", *(f"{span} match{'es' * (span != '1')}" for span in spans)],
                 *([level, *(cells.get((level, span), "-") for span in spans)] for level in levels),
             ],
         )
