@@ -24,7 +24,7 @@ from simulator.users.scoring import losses
 from woz_core.compiled import Array
 from woz_core.corpus.records import Dialogue
 from woz_core.state.codec import Vocabulary
-from woz_core.state.space import DEFAULT
+from woz_core.state.space import usual_space
 from woz_core.study.folder import Study
 
 
@@ -46,7 +46,8 @@ def try_out(study: Study, split: Split, user: str | None, simulated: int, seed: 
     policy, agrees = _wizard(split, words, vocabulary, seed)
     unfitted = simulator._replace(world=simulator.world._replace(user=agenda_user()))
     made, plain = (
-        [*transcribe(s, study, Strategy(policy), seed, simulated)] for s in (simulator, unfitted)
+        [*transcribe(s, study, Strategy(policy, usual_space(study.domain)), seed, simulated)]
+        for s in (simulator, unfitted)
     )
     own, index = simulator.world.user, vocabulary.index
     channel = from_model(
@@ -76,7 +77,9 @@ def _wizard(
     shown, later = (demonstrations(part, own) for part, own in zip(split[1:], words, strict=True))
     if not shown:
         return Handcrafted(vocabulary.index), np.zeros(0)
-    manner = imitation.imitate(shown, DEFAULT.shape(vocabulary.domain.constraints).layout)
+    manner = imitation.imitate(
+        shown, usual_space(vocabulary.index).shape(vocabulary.domain.constraints).layout
+    )
     policy = imitation.Imitation(manner, vocabulary.index, np.random.default_rng(seed))
     return policy, imitation.agrees(manner, later) if later else np.zeros(0)
 

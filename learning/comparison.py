@@ -19,14 +19,15 @@ from simulator.environment import World
 from woz_core import arrays
 from woz_core.compiled import Array
 from woz_core.errors import WozlabError
+from woz_core.state.space import usual_space
 from woz_core.study.domain import Domain
 
 KIND = arrays.Kind("comparison run", 1)
 CURVE_DIALOGUES = 2000  # that each point of a learning curve is measured on
 BASELINES: dict[str, Callable[[World, np.random.Generator], Strategy]] = {
-    tuning.NAME: lambda world, _: Strategy(Handcrafted(world.entities, tuning.tune(world))),
-    "handcrafted": lambda world, _: Strategy(Handcrafted(world.entities)),
-    "random": lambda _, rng: Strategy(RandomPolicy(rng)),
+    tuning.NAME: lambda world, _: Handcrafted(world.entities, tuning.tune(world)).strategy,
+    "handcrafted": lambda world, _: Handcrafted(world.entities).strategy,
+    "random": lambda world, rng: Strategy(RandomPolicy(rng), usual_space(world.entities)),
 }
 Result = dict[str, Array]
 

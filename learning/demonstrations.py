@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from learning.handcrafted import Handcrafted
-from woz_core.acts import Act, Hypothesis
+from woz_core.acts import LISTS, Act, Hypothesis
 from woz_core.compiled import Array
 from woz_core.corpus.records import Dialogue, SystemTurn, Turn
 from woz_core.state import actions as kinds
@@ -16,7 +16,7 @@ from woz_core.state.codec import Vocabulary
 from woz_core.state.coded import NONE
 from woz_core.state.live import DialogueState
 from woz_core.state.masks import LEAVING
-from woz_core.state.space import DEFAULT, Space
+from woz_core.state.space import RULED, Space, usual_space
 from woz_core.state.summaries.shape import Observation
 
 NO_ACTION = -1
@@ -39,7 +39,7 @@ class Demonstrations(NamedTuple):
     turn: Array  # how many the user had taken
     features: Array
     mask: Array
-    advice: Array  # what `handcrafted` would have done, in the `slots` summary
+    advice: Array  # what `handcrafted` would have done, in a summary that it knows
     action: Array  # NO_ACTION where the system did something that no allowed action does
 
     def part(self, rows: Array) -> "Demonstrations":
@@ -47,12 +47,13 @@ class Demonstrations(NamedTuple):
 
 
 def demonstrations(
-    dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary], space: Space = DEFAULT
+    dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary], space: Space | None = None
 ) -> Demonstrations | None:
     """A decision counts if the turn before it is labelled. None if there is no such decision."""
     rows = []
     for number, (dialogue, vocabulary) in enumerate(zip(dialogues, vocabularies, strict=True)):
-        look = partial(_look, Handcrafted(vocabulary.index) if space.summary == "slots" else None)
+        space = space or usual_space(vocabulary.index)
+        look = partial(_look, Handcrafted(vocabulary.index) if space.summary in RULED else None)
         for seen, action, taken, _ in decisions(dialogue, vocabulary, space, look):
             rows.append((dialogue.subject, number, taken, *seen, action))
     return Demonstrations(*map(np.array, zip(*rows, strict=True))) if rows else None
@@ -109,7 +110,9 @@ def _readings(acts: Sequence[Act], same_entity: bool, words: Vocabulary) -> list
         for act in acts
         if act.type in _QUESTIONS
     ]
-    if types & {"canthelp", "canthelp.exception"} or ("offer" in types and not same_entity):
+    if types & {*LISTS}:
+        likely = [kinds.SHOW if "show" in types else kinds.SPEAK]
+    elif types & {"canthelp", "canthelp.exception"} or ("offer" in types and not same_entity):
         likely = [moves.ALTERNATIVE, *_OFFERS]
     elif any(act.type == "inform" and act.slot not in searched for act in acts):
         likely = [moves.ANSWER, *_OFFERS]

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,7 +26,15 @@ CONFIDENCE = (0.3, 0.5, 0.7, 0.9)
 MATCHES = (0, 1, 2, MANY)
 FLAGS = ("an offer fits", "it has said that nothing fits")
 COUNTS = ("matches", "values in the query", "open slots", "turns")
-CHANCES = ("confidence", "P(request)", "P(wants another)", "P(bye)", "P(new value)", "P(silence)")
+CHANCES = (
+    "confidence",
+    "P(request)",
+    "P(wants another)",
+    "P(bye)",
+    "P(new value)",
+    "P(silence)",
+    "P(choice)",
+)
 FACTS = (*FLAGS, *COUNTS, *CHANCES)
 
 
@@ -48,6 +57,15 @@ class Cell(NamedTuple):
     decisions: int
 
 
+class Band(NamedTuple):
+    """Of the decisions in which several entities match and a slot is still open."""
+
+    least: int  # matches
+    most: int | None
+    action: str  # speak, show, or ask for any kind of question
+    share: float  # of the decisions in this band
+
+
 class Departure(NamedTuple):
     wizard: str
     policy: str
@@ -63,9 +81,9 @@ def facts(seen: Observation, slots: int) -> Array:
     query = b["query"][:, :slots]
     values = (query >= 0).sum(axis=1)
     sure = np.where(query >= 0, b["p"][:, :slots, 0], 1).min(axis=1) * (values > 0)
-    counts = b["matches"], values, (query == NONE).sum(axis=1), b["turn"]
+    counts = np.maximum(b["matches"], b["total"]), values, (query == NONE).sum(axis=1), b["turn"]
     heard = b["requested"].max(axis=1), b["reqalts"], b["bye"], b["informed"], b["silent"]
-    return np.column_stack([b["offer_fits"], b["refused"], *counts, sure, *heard])
+    return np.column_stack([b["offer_fits"], b["refused"], *counts, sure, *heard, b["choosing"]])
 
 
 def kinds_of(strategy: Strategy, vocabulary: Vocabulary) -> Array:
@@ -143,6 +161,29 @@ def action_map(known: Array, actions: Array) -> list[Cell]:
                 (action, times), total = taken.most_common(1)[0], taken.total()
                 cells.append(Cell(f"{low:.1f}-{high:.1f}", span, action, times / total, total))
     return cells
+
+
+def bands(known: Array, actions: Array) -> list[Band]:
+    """The thresholds between speaking a list, showing it and asking for more."""
+    from sklearn.tree import DecisionTreeClassifier
+
+    column = dict(zip(FACTS, known.T, strict=True))
+    rows = (column[FLAGS[0]] == 0) & (column["matches"] > 1) & (column["open slots"] > 0)
+    rows &= (column["confidence"] >= 0.5) & (column["P(choice)"] == 0) & (column["P(bye)"] < 0.1)
+    matches = column["matches"][rows]
+    taken = np.where(np.isin(actions[rows], ("speak", "show")), actions[rows], "ask")
+    if len(taken) < FEWEST or (taken == "ask").all():
+        return []
+    model = DecisionTreeClassifier(max_leaf_nodes=4, min_samples_leaf=0.02, random_state=0)
+    sizes = np.arange(2, matches.max() + 1)
+    usual = model.fit(matches[:, None], taken).predict(sizes[:, None])
+    starts = [0, *np.flatnonzero(usual[1:] != usual[:-1]) + 1]
+    found = []
+    for start, end in pairwise([*starts, None]):
+        own = taken[np.isin(matches, sizes[start:end])] == usual[start]
+        most = None if end is None else int(sizes[end - 1])
+        found.append(Band(int(sizes[start]), most, str(usual[start]), float(own.mean())))
+    return found
 
 
 def departures(

@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from learning.policy import Strategy
 from woz_core.compiled import Array, Records, entry, kernel
 from woz_core.state import belief as kinds
 from woz_core.state.belief import Belief, top_request
 from woz_core.state.coded import ANY, NONE
 from woz_core.state.index import Index
+from woz_core.state.space import usual_space
 from woz_core.state.summaries.shape import Observation
 from woz_core.state.summaries.slots import action_number
 
@@ -25,12 +27,16 @@ class Thresholds(NamedTuple):
     requests: float = 2.0  # and after this many, do not request it to narrow the search
     restated: float = 0.5  # show that the offer meets a goal that is restated this clearly
     silence: float = 0.5  # beg pardon for this much of it
+    speak: float = 3.0  # in a study with lists, speak up to this many matches,
+    show: float = 15.0  # and show up to this many rather than narrow them down
 
 
 @kernel
 def _rules(belief: Belief, index: Index, limits: Thresholds) -> tuple[int, int]:
     if belief.bye >= limits.bye:
         return kinds.BYE, NONE
+    if belief.chosen != NONE and belief.choosing >= limits.heard:
+        return kinds.OFFER, NONE
     if belief.offer_fits:
         return _discuss_offer(belief, index, limits), NONE
     if belief.query[index.constraints] != NONE:
@@ -57,6 +63,7 @@ def _rules(belief: Belief, index: Index, limits: Thresholds) -> tuple[int, int]:
         return kinds.ASK, missing
     # Narrow the search only while that can change the answer, and before the first offer.
     narrowing = belief.matches > 1 and settled < limits.enough and belief.offer == NONE
+    narrowing = belief.total > limits.show if index.shown else narrowing
     if narrowing and missing != NONE and belief.questions[missing] < limits.requests:
         return kinds.ASK, missing
     if belief.refused and belief.informed < limits.request:
@@ -83,17 +90,23 @@ def _choose(
 ) -> None:
     for lane in range(len(beliefs)):
         kind, slot = _rules(beliefs[lane], index, limits)
-        action = action_number(index, kind, slot)
+        action, bye = action_number(index, kind, slot), action_number(index, kinds.BYE, NONE)
+        if kind == kinds.OFFER and not mask[lane, action] and bye + 1 < mask.shape[1]:
+            action = bye + (1 if beliefs[lane].total <= limits.speak else 2)
         if not mask[lane, action]:  # a wish that the rules overlook: take the last action allowed
-            action = mask.shape[1] - 2
-            while action >= 0 and not mask[lane, action]:
+            action = bye - 1
+            while action > bye - mask.shape[1] and not mask[lane, action]:
                 action -= 1
-        chosen[lane] = action % mask.shape[1]  # the goodbye, if nothing else is left
+        chosen[lane] = action % mask.shape[1]  # round to the lists, and last of all the goodbye
 
 
 class Handcrafted:
     def __init__(self, index: Index, limits: Thresholds = Thresholds()) -> None:  # noqa: B008
         self._index, self._limits = index, limits
+
+    @property
+    def strategy(self) -> Strategy:
+        return Strategy(self, usual_space(self._index))
 
     def act(self, seen: Observation) -> Array:
         chosen = np.empty(len(seen.mask), np.int64)

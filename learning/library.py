@@ -17,7 +17,7 @@ from simulator.environment import World
 from woz_core.arrays import fingerprint
 from woz_core.errors import WozlabError, suggest
 from woz_core.state.index import Index
-from woz_core.state.space import DEFAULT, Space
+from woz_core.state.space import Space, usual_space
 from woz_core.study.folder import Study
 
 BUILT_IN: dict[str, Callable[[Index, np.random.Generator], Policy]] = {
@@ -55,7 +55,7 @@ def names(study: Study) -> list[str]:
 
 def save_wizard(study: Study, manner: imitation.Manner, details: Mapping[str, object]) -> int:
     details = {"algorithm": "imitation", **details}
-    return save_policy(study, imitation.NAME, manner, DEFAULT, details)
+    return save_policy(study, imitation.NAME, manner, usual_space(study.domain), details)
 
 
 def save_policy(
@@ -113,7 +113,9 @@ def _tuned_version(study: Study, world: World) -> int:
             if open_policy(path, study.domain).header.get("world") == key:
                 return version
     policy = Handcrafted(world.entities, tuning.tune(world))
-    return save_policy(study, tuning.NAME, policy, DEFAULT, {"algorithm": "search", "world": key})
+    return save_policy(
+        study, tuning.NAME, policy, policy.strategy.space, {"algorithm": "search", "world": key}
+    )
 
 
 def file_of(study: Study, name: str) -> Path:
@@ -124,7 +126,7 @@ def file_of(study: Study, name: str) -> Path:
 def load_policy(study: Study, index: Index, name: str, rng: np.random.Generator) -> Strategy:
     """`name` means its latest version, and `name@2` its second."""
     if (name := pinned(study, name)) in BUILT_IN:
-        return Strategy(BUILT_IN[name](index, rng))
+        return Strategy(BUILT_IN[name](index, rng), usual_space(index))
     return read_policy(file_of(study, name), study.domain, index, rng)
 
 

@@ -41,7 +41,7 @@ def record(
     if not len(shown.action):
         return None
     done = np.diff(shown.dialogue, append=-1) != 0
-    totals = np.array([c.terms for c in evidence.courses]) @ reward._replace(offset=0.0)
+    totals = np.array([*map(reward.of, evidence.courses)]) - reward.offset
     to_come = totals[shown.dialogue] - reward.turn * shown.turn
     rewards = to_come - np.roll(to_come, -1) * ~done
     return Recording(shown.features, shown.mask, shown.action, rewards.astype(np.float32), done)

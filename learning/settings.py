@@ -1,12 +1,13 @@
 """A training run's choices, checked against each other and filled in with defaults."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from learning.learners import ALGORITHMS
 from woz_core.errors import WozlabError, require_choice, require_number, require_seed, require_whole
 from woz_core.limits import MAX_DIALOGUES
 from woz_core.state.space import Space, choose_space
+from woz_core.study.domain import Domain
 
 MOST_HORIZON = 100
 
@@ -53,13 +54,14 @@ def choose_settings(
 
 def suitable_space(
     algorithm: str,
-    constraints: Sequence[str],
+    domain: Domain,
     summary: str | None = None,
     tracker: str | None = None,
     masks: bool = True,
 ) -> Space:
-    suited = ALGORITHMS[algorithm].summaries
-    space = choose_space(tracker, suited[0] if summary is None else summary, masks)
+    suited, constraints = ALGORITHMS[algorithm].summaries, domain.constraints
+    usual = "lists" if domain.shown and "lists" in suited else suited[0]
+    space = choose_space(domain, usual if summary is None else summary, tracker, masks)
     listed = "buds" in suited or space.shape(constraints).table
     if space.summary not in suited or not listed:
         raise WozlabError(

@@ -14,7 +14,7 @@ from learning.values.table import TableQ
 from woz_core import arrays
 from woz_core.errors import WozlabError
 from woz_core.state.index import Index
-from woz_core.state.space import Space
+from woz_core.state.space import RULED, Space
 from woz_core.state.summaries import SUMMARIES
 from woz_core.state.summaries.shape import Shape
 from woz_core.state.trackers import TRACKERS
@@ -79,7 +79,7 @@ def read_policy(path: Path, domain: Domain, index: Index, rng: np.random.Generat
 
 def restore(saved: arrays.Saved, shape: Shape, index: Index, rng: np.random.Generator) -> Policy:
     layout, form = shape.layout, saved.header.get("form")
-    ruled = saved.header.get("summary") == "slots"
+    ruled = saved.header.get("summary") in RULED
     if form == "table" and shape.table:
         return TableQ(shape.table, saved.array("values", (shape.table.size, layout.actions)))
     if form == "points":

@@ -72,6 +72,8 @@ def _lines(number: int, dialogue: Dialogue, success: bool) -> Iterator[str]:
     for turn in dialogue.turns:
         if turn.system:
             yield f"  System:  {turn.system.text}"
+            if shown := [act.value or "" for act in turn.system.acts if act.type == "show"]:
+                yield f"  Screen:  {'; '.join(shown)}"
         if (user := turn.user) and user.heard:
             heard = f"heard {format_acts(user.heard[0].acts)}, " if user.misheard else ""
             yield f"  User:    {user.text}"

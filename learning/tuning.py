@@ -8,7 +8,6 @@ import numpy as np
 
 from learning import evaluation
 from learning.handcrafted import Handcrafted, Thresholds
-from learning.policy import Strategy
 from simulator.environment import World
 
 NAME = "tuned"
@@ -27,6 +26,10 @@ CHOICES = {
     "restated": (0.1, 0.3, 0.5, 0.8),
     "silence": (0.1, 0.5, 1.1),
 }
+LIST_CHOICES = {
+    "speak": (1, 2, 3, 4, 5, 6, 8, 10, 15, 50),
+    "show": (1, 3, 5, 8, 12, 16, 20, 25, 32, 45, 1e9),
+}
 
 
 def tune(world: World) -> Thresholds:
@@ -34,13 +37,13 @@ def tune(world: World) -> Thresholds:
 
     def reward(limits: Thresholds) -> float:
         if limits not in earned:
-            strategy = Strategy(Handcrafted(world.entities, limits))
+            strategy = Handcrafted(world.entities, limits).strategy
             users = np.random.SeedSequence([0, 3])
             earned[limits] = evaluation.meet(world, strategy, DIALOGUES, users)["reward"].mean()
         return earned[limits]
 
     best = Thresholds()
     for _ in range(SWEEPS):
-        for name, values in CHOICES.items():
+        for name, values in (CHOICES | (LIST_CHOICES if world.entities.shown else {})).items():
             best = max([best, *(best._replace(**{name: float(v)}) for v in values)], key=reward)
     return best

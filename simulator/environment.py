@@ -12,9 +12,9 @@ from simulator.users import moves, state
 from simulator.users.model import UserModel, choose_move, may_give_up
 from simulator.users.state import User
 from woz_core.compiled import Array, Float, Int, Record, Records, Seed, entry, kernel
-from woz_core.state import actions, belief
+from woz_core.state import actions, belief, coded
 from woz_core.state.belief import Belief
-from woz_core.state.coded import NONE, CodedTurn
+from woz_core.state.coded import NONE, CodedTurn, add_act
 from woz_core.state.index import Index
 from woz_core.state.space import DEFAULT, Minds, Space
 from woz_core.state.summaries.shape import Observation
@@ -36,6 +36,8 @@ class Lane(Record):
     dialogue: Int  # its number in the run, or NONE once the run has no more for this lane
     paid: Float  # the costs already charged
     misheard: Int
+    lists: Int
+    list_worth: Float
     quality: Int
     success: bool
     succeeded: bool  # the last dialogue that ended here
@@ -76,13 +78,31 @@ def _exchange(world: World, run: Run, lane: Lane, mind: Belief) -> bool:
     move = choose_move(user, world.user, lane.behaviour)
     gave_up = bool(moves.LEAVES[move]) and may_give_up(user)
     moves.speak(user, world.user.size, index, move, lane.behaviour, run.said)
+    wrong = transmit(
+        world.channel, index, lane.noise, lane.quality, move, user.asked, run.said, mind.heard
+    )
+    if user.listed:
+        wrong = _answer_list(world, run, lane, mind) and wrong
+    lane.misheard += wrong
     state.remember(user, index, run.said)
     if user.goodbyes <= 1:  # what the system says after the first changes nothing
         lane.success = user.goodbyes == 1 and not gave_up and state.satisfied(user, index)
-    lane.misheard += transmit(
-        world.channel, index, lane.noise, lane.quality, move, user.asked, run.said, mind.heard
-    )
     return gave_up or user.goodbyes == GOODBYES or user.turns == MAX_TURNS
+
+
+@kernel
+def _answer_list(world: World, run: Run, lane: Lane, mind: Belief) -> bool:
+    """Returns whether the reply went through the channel, which a touch does not."""
+    user, said = lane.user, run.said
+    lane.lists += 1
+    lane.list_worth += world.reward.lists[int(user.on_screen), user.listed]
+    moves.as_choice(user, said)
+    moves.as_choice(user, mind.heard)
+    if not (user.on_screen and said.length == 1 and said.acts[0].type == coded.CHOOSE):
+        return True
+    mind.heard.length = 0
+    add_act(mind.heard, coded.CHOOSE, NONE, user.choice)
+    return False
 
 
 @kernel
@@ -92,6 +112,7 @@ def _open(world: World, run: Run, lane: Lane, mind: Belief) -> None:
     seed = mix(run.seed, run.first + lane.dialogue)
     lane.behaviour.state, lane.noise.state = mix(seed, 0), mix(seed, 1)
     lane.paid, lane.misheard, lane.success = 0.0, 0, False
+    lane.lists, lane.list_worth = 0, 0.0
     lane.quality = below(lane.noise, 3) - 1
     draw_goal(lane.user.goal, world.goals, world.entities, lane.behaviour)
     state.begin(lane.user, world.entities)
@@ -102,7 +123,8 @@ def _open(world: World, run: Run, lane: Lane, mind: Belief) -> None:
 def _costs(reward: Reward, lane: Lane) -> float:
     user = lane.user
     errors = reward.misheard * lane.misheard + reward.setback * user.setbacks
-    return reward.turn * user.turns + errors + reward.confirmation * user.confirmations
+    lists = lane.list_worth / lane.lists if lane.lists else 0.0
+    return reward.turn * user.turns + errors + reward.confirmation * user.confirmations + lists
 
 
 @entry

@@ -8,7 +8,7 @@ from simulator.channel.model import fit_errors
 from simulator.goals import fit_goals
 from simulator.model import FitSummary, Model
 from simulator.replay import Evidence, replay
-from simulator.reward import FEWEST_RATINGS, FEWEST_SUBJECTS, RatedDialogue, fit_reward
+from simulator.reward import FEWEST_RATINGS, FEWEST_SUBJECTS, RatedDialogue, RewardModel, fit_reward
 from simulator.users.fitting import fit_users, share_from_data
 from simulator.users.scoring import cross_validate
 from woz_core.corpus.collection import count_turns, studies_as_run
@@ -54,12 +54,12 @@ def fit_model(study: Study, dialogues: Sequence[Dialogue], seed: int, rating: st
         user_from_data=share_from_data(evidence.turns),
         errors_from_data=errors_from_data,
         error_rate=errors.rate if errors else None,
-        reward=fit_reward(rating, rated),
+        reward=(reward := fit_reward(rating, rated)),
         user=min(user_losses, key=user_losses.__getitem__, default="agenda"),
         user_losses=user_losses,
         word_error_rate=wrong_words / words if words else None,
         reported_reward=fit_reward(rating, self_rated),
-        missing=[*_missing(dialogues, evidence, rated, rating)],
+        missing=[*_missing(dialogues, evidence, rated, rating, reward)],
     )
     return Model(summary, goals, fit_users(evidence.turns), errors)
 
@@ -96,7 +96,11 @@ def ratings(
 
 
 def _missing(
-    dialogues: Sequence[Dialogue], evidence: Evidence, rated: Sequence[RatedDialogue], rating: str
+    dialogues: Sequence[Dialogue],
+    evidence: Evidence,
+    rated: Sequence[RatedDialogue],
+    rating: str,
+    reward: RewardModel | None,
 ) -> Iterator[str]:
     if not evidence.goals:
         yield "No task has constraints, so goals come from the prior and success cannot be judged."
@@ -113,6 +117,11 @@ def _missing(
         yield "With one subject, no user model can be held against another, so `agenda` is taken."
     if not any(turn.wrong for turn in evidence.transmissions):
         yield "The corpus has no recognition errors, so the parametric channel stands in."
+    if reward and reward.assumed_success:
+        yield (
+            "Too few rated dialogues failed to show what success is worth, so the reward model "
+            "takes it to be worth 20 turns, as the standard reward does."
+        )
     if len(rated) < FEWEST_RATINGS or len({d.subject for d in rated}) < FEWEST_SUBJECTS:
         what = f"ratings of '{rating}'" if rating else "ratings"
         yield (

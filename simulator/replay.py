@@ -11,11 +11,12 @@ from simulator.reward import Course
 from simulator.users import state
 from simulator.users.model import CURTLY, POLITELY
 from simulator.users.observations import Observed, situation
-from simulator.users.reading import read_move, types_of
+from simulator.users.reading import as_moves_see, read_move, types_of
 from simulator.users.state import User
 from woz_core.acts import Hypothesis
 from woz_core.compiled import entry
 from woz_core.corpus.records import Dialogue, Task, UserTurn
+from woz_core.limits import MAX_LIST
 from woz_core.state import coded
 from woz_core.state.codec import Codec, Vocabulary
 from woz_core.state.coded import CodedTurn
@@ -57,12 +58,15 @@ class _Replayer:
         if dialogue.task and dialogue.task.constraints:
             self.evidence.goals.append(goal)
         _begin(user, index)
-        success, costs = None, (0, 0)
+        success, costs, lists = None, (0, 0), list[tuple[bool, int]]()
         for turn in dialogue.turns:
             codec.write_system(scratch, turn, user.offer)
             _listen(user, index, scratch)
             if turn.user and not self._outcomes_only:
                 costs = int(user.setbacks), int(user.confirmations)
+                lists += [(bool(user.on_screen), min(int(user.listed), MAX_LIST))] * bool(
+                    user.listed
+                )
             if turn.user and turn.user.acts is not None:
                 # A guess that no person has had a look at sets the scene, and is no evidence.
                 if not self._outcomes_only and (turn.user.origin != "model" or turn.user.confirmed):
@@ -80,19 +84,16 @@ class _Replayer:
         self.evidence.successes.append(success)
         if not self._outcomes_only:
             misheard = sum(bool(turn.misheard) for turn in dialogue.user_turns)
-            course = Course(bool(success), len(dialogue.user_turns), misheard, *costs)
+            course = Course(bool(success), len(dialogue.user_turns), misheard, *costs, lists)
             self.evidence.courses.append(course)
 
     def _observe(self, dialogue: Dialogue, turn: UserTurn, words: Vocabulary, codec: Codec) -> None:
-        before, rows, types = (
-            situation(self._user),
-            codec.user_rows(turn.acts or ()),
-            types_of(turn.acts or ()),
-        )
+        before, rows = situation(self._user), as_moves_see(codec.user_rows(turn.acts or ()))
+        types = types_of(rows)
         reading = read_move(rows, before.asked, before.unverified, words.index)
         if reading and turn.heard is not None:
             nbest = sorted(turn.heard, key=lambda hypothesis: -hypothesis.score)
-            heard = [(codec.user_rows(hypothesis.acts), hypothesis.score) for hypothesis in nbest]
+            heard = [(as_moves_see(codec.user_rows(h.acts)), h.score) for h in nbest]
             number, wrong = len(self.evidence.successes), bool(turn.misheard)
             self.evidence.transmissions.append(
                 Transmission(number, before.asked, reading, heard, wrong, words.held)

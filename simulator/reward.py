@@ -1,7 +1,8 @@
 """Rewards: the standard one, and one regressed on subjects' ratings as in PARADISE.
 
 Both are linear in task success and costs, which are counted the same way for a corpus and in the
-simulator.
+simulator. What a list is worth is a parabola in its length, one for speech and one for the screen,
+and a dialogue earns the mean over its lists, so that no policy gains by listing again and again.
 """
 
 from collections.abc import Sequence
@@ -9,14 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 from scipy.special import stdtrit
 
 from simulator.folds import by_subject
 from woz_core.compiled import Array
+from woz_core.limits import MAX_LIST
 
 MAX_TURNS = 25
 FEWEST_RATINGS = 10
 FEWEST_SUBJECTS = 3
+FEWEST_FAILURES = 3  # from which the worth of success is estimated
 WORTHWHILE = 0.01  # the share of the held-out error that a further cost must remove
 
 
@@ -27,10 +31,18 @@ class Reward(NamedTuple):
     misheard: float = 0.0  # for each turn whose top hypothesis was wrong
     setback: float = 0.0  # for each time that the user saw they had been misheard or ignored
     confirmation: float = 0.0  # for each question that only checks what was said
+    lists: Array = np.zeros((2, MAX_LIST + 1))  # [spoken or shown, length]
+
+    def of(self, course: "Course") -> float:
+        lists = [self.lists[int(shown), length] for shown, length in course.lists]
+        return float(np.dot(self[:-1], course.terms[:_LISTS_AT]) + np.mean(lists or [0]))
 
 
 STANDARD = Reward(success=20.0, turn=-1.0)
-TERMS = Reward._fields
+MODALITIES = ("spoken", "shown")
+LIST_TERMS = tuple(f"{kind} {term}" for kind in MODALITIES for term in ("list", "items", "items²"))
+TERMS = (*Reward._fields[:-1], *LIST_TERMS)
+_LISTS_AT = len(TERMS) - len(LIST_TERMS)
 _ALWAYS = [0, 1, 2]
 
 
@@ -42,10 +54,23 @@ class Course(NamedTuple):
     misheard: int = 0
     setbacks: int = 0
     confirmations: int = 0
+    lists: Sequence[tuple[bool, int]] = ()  # whether each was shown, and its length
 
     @property
-    def terms(self) -> tuple[int, ...]:
-        return (*self[:2], 1, *self[2:])
+    def terms(self) -> list[float]:
+        lists = [0.0] * len(LIST_TERMS)
+        for shown, length in self.lists:
+            for power in range(3):
+                lists[3 * shown + power] += length**power / len(self.lists)
+        return [
+            self.success,
+            self.turns,
+            1,
+            self.misheard,
+            self.setbacks,
+            self.confirmations,
+            *lists,
+        ]
 
 
 class RatedDialogue(NamedTuple):
@@ -64,12 +89,26 @@ class RewardModel(Struct, frozen=True):
     long_dialogue: float  # nine in ten successful dialogues cost no more than this many turns
     costs: dict[str, float] = {}  # those that were selected, besides turns
     intervals: dict[str, tuple[float, float]] = {}  # 95%, allowing for repeated measures
+    lengths: dict[str, tuple[int, int]] = {}  # the shortest and longest rated list of each modality
+    assumed_success: bool = False  # too few dialogues failed, so it is worth the standard 20 turns
+
+    @property
+    def weights(self) -> dict[str, float]:
+        return {"success": self.success, "turn": self.turn, "offset": self.offset} | self.costs
 
     @property
     def reward(self) -> Reward:
-        return Reward(
-            self.success, self.turn, self.offset, *(self.costs.get(c, 0.0) for c in TERMS[3:])
-        )
+        weights = [self.weights.get(term, 0.0) for term in TERMS]
+        return Reward._make([*weights[:_LISTS_AT], self._list_worth(weights[_LISTS_AT:])])
+
+    def _list_worth(self, weights: Sequence[float]) -> Array:
+        """A list unlike any that was rated is worth no more than the nearest that was."""
+        table, sizes = np.full((2, MAX_LIST + 1), np.nan), np.arange(MAX_LIST + 1)
+        for row, kind in enumerate(MODALITIES):
+            if kind in self.lengths:
+                curve = np.polynomial.Polynomial(weights[3 * row : 3 * row + 3])
+                table[row] = np.minimum(curve(sizes), curve(sizes.clip(*self.lengths[kind])))
+        return np.where(np.isnan(table), np.nanmin(table) if self.lengths else 0.0, table)
 
     @property
     def flaw(self) -> str | None:
@@ -78,17 +117,29 @@ class RewardModel(Struct, frozen=True):
             return "does not predict held-out subjects' ratings"
         if self.turn >= 0:
             return "rewards going on for ever"
-        if self.success + self.turn * (self.long_dialogue - 1) <= 0:
+        best_list = min(0.0, self.reward.lists[:, 2:].max())
+        if self.success + best_list + self.turn * (self.long_dialogue - 1) <= 0:
             return "rewards hanging up over finishing a long task"
         return None
 
     def predict(self, rated: Sequence[RatedDialogue]) -> Array:
-        predicted: Array = _design(rated) @ np.array(self.reward)
-        return predicted
+        reward = self.reward
+        return np.array([reward.of(dialogue.course) for dialogue in rated])
 
 
 def fit_reward(question: str, rated: Sequence[RatedDialogue]) -> RewardModel | None:
     """None if there are too few ratings to hold some subjects out."""
+    won = [dialogue for dialogue in rated if dialogue.course.success]
+    model = _fit(question, won) if len(rated) - len(won) < FEWEST_FAILURES else None
+    if not model:
+        return _fit(question, rated)
+    success = max(0.0, model.turn * STANDARD.success / STANDARD.turn)
+    intervals = {t: i for t, i in model.intervals.items() if t not in ("success", "offset")}
+    changes = {"success": success, "offset": model.offset - success, "intervals": intervals}
+    return replace(model, assumed_success=True, **changes)
+
+
+def _fit(question: str, rated: Sequence[RatedDialogue]) -> RewardModel | None:
     subjects = np.array([dialogue.subject for dialogue in rated], object)
     if len(rated) < FEWEST_RATINGS or len(set(subjects)) < FEWEST_SUBJECTS:
         return None
@@ -101,7 +152,10 @@ def fit_reward(question: str, rated: Sequence[RatedDialogue]) -> RewardModel | N
     weights = _regress(terms, ratings, chosen)
     margins = _margins(terms[:, chosen], ratings - terms @ weights, subjects)
     won = terms[terms[:, 0] == 1]
-    lengths = won[:, 1] + (won[:, 3:] @ weights[3:] / weights[1] if weights[1] < 0 else 0)
+    costs = won[:, 3:_LISTS_AT] @ weights[3:_LISTS_AT]
+    lengths = won[:, 1] + (costs / weights[1] if weights[1] < 0 else 0)
+    lists = [item for dialogue in rated for item in dialogue.course.lists]
+    sizes = {kind: [n for shown, n in lists if shown == row] for row, kind in enumerate(MODALITIES)}
     success, turn, offset = weights[_ALWAYS].tolist()
     return RewardModel(
         *(question, len(rated), success, turn, offset, r_squared(ratings, held_out)),
@@ -111,6 +165,7 @@ def fit_reward(question: str, rated: Sequence[RatedDialogue]) -> RewardModel | N
             TERMS[n]: (float(weights[n] - margin), float(weights[n] + margin))
             for n, margin in zip(chosen, margins, strict=True)
         },
+        lengths={kind: (min(own), max(own)) for kind, own in sizes.items() if own},
     )
 
 
@@ -133,16 +188,27 @@ def _regress(terms: Array, ratings: Array, chosen: list[int]) -> Array:
 
 
 def _select(terms: Array, ratings: Array, subjects: Array) -> list[int]:
-    """Forward selection. A cost comes in only if it, and every cost with it, lowers the rating."""
+    """Forward selection. A cost comes in only if it, and every cost with it, lowers the rating.
+
+    Lists come in as a whole: what each modality is worth, and then its slope and its bend.
+    """
     folds, chosen = [*by_subject([*subjects], np.inf)], _ALWAYS
 
     def error(columns: list[int]) -> float:
         misses = (ratings[b] - terms[b] @ _regress(terms[a], ratings[a], columns) for a, b in folds)
         return float(sum((miss**2).sum() for miss in misses))
 
+    def is_sound(columns: list[int]) -> bool:
+        costs = [n for n in columns[len(_ALWAYS) :] if n < _LISTS_AT]
+        return not costs or bool((_regress(terms, ratings, columns)[[1, *costs]] < 0).all())
+
     while folds:
-        tries = [[*chosen, n] for n in range(len(TERMS)) if n not in chosen and terms[:, n].std()]
-        sound = [c for c in tries if (_regress(terms, ratings, c)[[1, *c[3:]]] < 0).all()]
+        new = [n for n in range(len(TERMS)) if n not in chosen and terms[:, n].std()]
+        steps = [[n] for n in new if n < _LISTS_AT]
+        steps += [
+            [n for n in new if n >= _LISTS_AT and (n - _LISTS_AT) % 3 <= top] for top in range(3)
+        ]
+        sound = [[*chosen, *step] for step in steps if step and is_sound([*chosen, *step])]
         if not sound or error(best := min(sound, key=error)) > (1 - WORTHWHILE) * error(chosen):
             break
         chosen = best

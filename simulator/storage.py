@@ -109,19 +109,20 @@ def _errors(saved: arrays.Saved, index: Index) -> ErrorModel:
 
 
 def _from_format_1(saved: arrays.Saved) -> None:
-    """It had one user, with no habits, one way to give up, and only the first 18 moves."""
+    """It had one user, with no habits, no lists, one way to give up, and 18 moves."""
     stored, more = saved.arrays, len(moves.MOVES) - 18
 
     def extend(name: str, dimensions: int, axis: int, count: int, mode: Any = "constant") -> Array:
         widths = [(0, count * (n == axis % dimensions)) for n in range(dimensions)]
         return np.pad(saved.array(name, (-1,) * dimensions), widths, mode)
 
-    prior = agenda_user()
-    user = prior._replace(
-        give_up=extend("user.give_up", 3, -1, 1).repeat(len(prior.give_up), axis=0),
-        move=extend("user.move", prior.move.ndim, -1, more),
-        size=saved.array("user.size", prior.size.shape),
-    )
+    prior, old = agenda_user(), PROMPTS.index("lists nothing that fits")
+    move, size = prior.move.copy(), prior.size.copy()
+    known = saved.array("user.move", (old, *move.shape[1:-1], 18))
+    move[:old] = np.pad(known, [(0, 0)] * (move.ndim - 1) + [(0, more)])
+    size[:, :, :old] = saved.array("user.size", size[:, :, :old].shape)
+    give_up = extend("user.give_up", 3, -1, 1).repeat(len(prior.give_up), axis=0)
+    user = prior._replace(give_up=give_up, move=move, size=size)
     stored |= {f"classifier.{name}": table for name, table in user._asdict().items()}
     if "errors.error" in stored:
         stored["errors.error"] = extend("errors.error", 2, 0, more, "edge")

@@ -14,6 +14,8 @@ from woz_core.limits import MAX_ACT_TEXT
 DONTCARE = "dontcare"
 NAME = "name"  # the slot that holds an entity's name, whatever its column is called
 THIS = "this"  # in inform(this=dontcare): the slot that the system just asked about
+ITEM = "item"  # in choose(item=2): a place in the last list, counted from 1
+LISTS = ("list", "show")  # the acts that put an entity on a spoken list, and on one on the screen
 
 
 class Takes(Enum):
@@ -36,6 +38,7 @@ USER_ACTS = Inventory(
         "request": Takes.SLOT,
         **dict.fromkeys(("affirm", "negate", "reqalts", "reqmore", "ack"), Takes.NOTHING),
         **dict.fromkeys(("hello", "thankyou", "bye", "repeat", "restart", "help"), Takes.NOTHING),
+        "choose": Takes.VALUE,
     },
 )
 SYSTEM_ACTS = Inventory(
@@ -46,6 +49,7 @@ SYSTEM_ACTS = Inventory(
         "request": Takes.SLOT,
         **dict.fromkeys(("welcomemsg", "reqmore", "repeat", "confirm-domain"), Takes.NOTHING),
         "bye": Takes.NOTHING,
+        **dict.fromkeys(("matching", *LISTS), Takes.VALUE),
     },
 )
 
@@ -135,6 +139,10 @@ def resolve_this(acts: Iterable[Act], system: Sequence[Act]) -> tuple[Act, ...]:
 
 def offered_name(acts: Iterable[Act]) -> str | None:
     return next((act.value for act in acts if act.type == "offer"), None)
+
+
+def listed_names(acts: Iterable[Act]) -> list[str]:
+    return [act.value or "" for act in acts if act.type in LISTS]
 
 
 def meaning(acts: Iterable[Act]) -> Hashable:

@@ -20,7 +20,7 @@ class Algorithm(NamedTuple):
     passes: int = 1  # over a corpus that it starts from
 
 
-_ANY, _LISTED, _SMALL = ("slots", "his", "buds"), ("his", "slots"), ("his",)
+_ANY, _LISTED, _SMALL = ("slots", "his", "buds", "lists"), ("his", "slots", "lists"), ("his",)
 _GREEDY = {"epsilon": 0.5}
 ALGORITHMS = {
     "sarsa": Algorithm(Sarsa, _ANY, 250_000, _GREEDY | {"lambda_": 0.7}, 5),

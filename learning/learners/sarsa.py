@@ -6,6 +6,7 @@
 
 Each lane has its own trace. A weight that several lanes would move at once has its step divided
 among them, so that no number of lanes can overshoot. With one lane, this is exactly the rule above.
+The policy that it hands over has the mean of its recent weights, which is less noisy than the last.
 """
 
 import numpy as np
@@ -16,6 +17,7 @@ from learning.values.linear import LinearQ
 from woz_core.compiled import Array
 
 ALPHA = 0.09  # under 2 / the number of active features, past which one lane diverges
+RECENCY = 10  # the mean is of about the last 1 / RECENCY of the run
 
 
 class Sarsa(Learner):
@@ -23,6 +25,7 @@ class Sarsa(Learner):
         super().__init__(problem)
         self.q = LinearQ(problem.layout)
         self._traces = np.zeros((problem.lanes, self.q.weights.size), np.float32)
+        self._mean, self._steps = self.q.copy(), 0
         self._scale = 1.0
         self._load = np.zeros_like(self.q.weights)  # a bound on each weight's traces over all lanes
 
@@ -30,7 +33,7 @@ class Sarsa(Learner):
         return self.q.values(features)
 
     def policy(self) -> LinearQ:
-        return self.q.copy()
+        return self._mean.copy()
 
     def learn(self, step: Transition) -> None:
         weights, traces = self.q.weights, self._traces
@@ -46,6 +49,8 @@ class Sarsa(Learner):
         change = (self._scale * delta @ traces).reshape(weights.shape)
         weights += ALPHA * self.pace * change / self._load.clip(1, len(delta))
         traces[step.done] = 0
+        self._mean.weights += (weights - self._mean.weights) * (RECENCY / (RECENCY + self._steps))
+        self._steps += 1
 
     def _decay_traces(self) -> None:
         """z is `_scale * _traces`, so that decay need not touch every trace on every step."""

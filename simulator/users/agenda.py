@@ -33,6 +33,9 @@ _ANSWERING = {
     s.CONFIRMS_RIGHT: {"affirm": 0.85, "affirm+inform": 0.15},
     s.CONFIRMS_WRONG: {"negate+inform": 0.5, "negate": 0.25, "inform": 0.25},
     s.REFUSES_WRONG: {"inform": 0.8, "negate+inform": 0.2},
+    s.LISTS_NONE: {"inform": 0.8, "negate+inform": 0.2},
+    s.SPEAKS: {"affirm": 0.9, "inform": 0.1},
+    s.SHOWS: {"affirm": 0.9, "inform": 0.1},
 }
 _SLIP = 1e-6  # for moves that fit the goal but that this user does not make: a corpus may show them
 
@@ -44,9 +47,10 @@ def _consistent(prompt: int, need: int, waiting: int) -> list[str]:
         moves += ["inform", "hello+inform", "reqalts+inform"]
     if prompt in (s.ASKS_CARED, s.ASKS_FREE, s.SELECTS, s.CONFIRMS_RIGHT, s.CONFIRMS_WRONG):
         moves += ["aside"]
-    if prompt == s.CONFIRMS_RIGHT or (prompt == s.REQMORE and need < s.DONE):
+    if prompt in (s.CONFIRMS_RIGHT, s.SPEAKS, s.SHOWS) or (prompt == s.REQMORE and need < s.DONE):
         moves += ["affirm", "affirm+inform"]
-    if prompt in (s.CONFIRMS_WRONG, s.REFUSES_WRONG) or (prompt, need) == (s.OFFERS, s.CORRECT):
+    wrong = prompt in (s.CONFIRMS_WRONG, s.REFUSES_WRONG, s.LISTS_NONE)
+    if wrong or (prompt, need) == (s.OFFERS, s.CORRECT):
         moves += ["negate", "negate+inform"]
     if s.CORRECT <= need <= s.DONE:
         moves += ["reqalts"]

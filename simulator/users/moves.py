@@ -157,3 +157,11 @@ def _next_request(user: User, index: Index, used: int) -> int:
         if slots & ~used:
             return slots & ~used
     return 0 if used else everything & ~user.told & ~user.cared or everything
+
+
+@kernel
+def as_choice(user: User, turn: CodedTurn) -> None:
+    """To a list that holds what the user is after, the move "yes" is to choose that."""
+    for n in range(turn.length if user.choice != NONE else 0):
+        if turn.acts[n].type == coded.AFFIRM:
+            turn.acts[n].type, turn.acts[n].value = coded.CHOOSE, user.choice

@@ -28,6 +28,7 @@ def _respond(
     state.listen(user, index, turn)
     user.setback = False  # a rehearsal should not end because the wizard is learning
     moves.speak(user, model.size, index, choose_move(user, model, stream), stream, turn)
+    moves.as_choice(user, turn)
     state.remember(user, index, turn)
 
 

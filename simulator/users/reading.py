@@ -8,7 +8,6 @@ from typing import NamedTuple
 from simulator.users import moves
 from simulator.users.moves import MOVES
 from simulator.users.state import MOST
-from woz_core.acts import Act
 from woz_core.compiled.bits import has
 from woz_core.state import coded
 from woz_core.state.codec import Row
@@ -33,8 +32,13 @@ class Reading(NamedTuple):
     exact: bool  # the move accounts for every act
 
 
-def types_of(acts: Iterable[Act]) -> int:
-    return sum(1 << coded.TYPES.index(kind) for kind in {a.type for a in acts} & {*coded.TYPES})
+def as_moves_see(rows: Iterable[Row]) -> list[Row]:
+    """To choose from a list is the move "yes"."""
+    return [(coded.AFFIRM, NONE, NONE) if row[0] == coded.CHOOSE else row for row in rows]
+
+
+def types_of(rows: Iterable[Row]) -> int:
+    return sum({1 << kind for kind, _, _ in rows})
 
 
 def never_labelled(types: Sequence[int]) -> list[bool]:

@@ -18,7 +18,7 @@ from woz_core.compiled import Array, Records, entry
 # The score must be finite for a turn that no move gives. So this much probability is taken from the
 # model and spread over every possible set of act types.
 SPREAD = 1e-3
-_ANY_SET = SPREAD / 2 ** len(USER_ACTS.takes)
+_ANY_SET = SPREAD / 2 ** (len(USER_ACTS.takes) - 1)  # to choose counts as to affirm
 
 
 def users_of(turns: Sequence[Observed]) -> Records[User]:

@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 
 from simulator.goals import Goal
-from woz_core.acts import SYSTEM_ACTS
+from woz_core.acts import LISTS, SYSTEM_ACTS
 from woz_core.compiled import Array, Int, Mask, Record, kernel, shaped
 from woz_core.compiled.bits import has, size
 from woz_core.state import coded
@@ -22,6 +22,7 @@ PROMPTS = (
     *("open", "requests a constraint", "requests a free slot", "confirms rightly"),
     *("confirms wrongly", "selects", "offers", "stays with its offer", "refuses rightly"),
     *("refuses wrongly", "has no more", "asks for more", "asks to repeat"),
+    *("lists nothing that fits", "speaks a list with a fit", "shows a list with a fit"),
 )
 (
     OPEN,
@@ -37,6 +38,9 @@ PROMPTS = (
     NO_MORE,
     REQMORE,
     PARDON,
+    LISTS_NONE,
+    SPEAKS,
+    SHOWS,
 ) = range(len(PROMPTS))
 
 # What is on top of the user's agenda.
@@ -47,10 +51,12 @@ STATE, WAIT, CORRECT, VERIFY, ANOTHER, ASK, DONE, REFUSED, LEAVE = range(len(NEE
 NOTHING, INFORMED, REQUESTED, WANTED_ANOTHER, OTHER = range(5)
 MOST = 3  # counts in a context stop here, and so do the slots in one turn
 MOVE_COUNT = 32
-CUES = 1 << len(SYSTEM_ACTS.takes)
-_CUES = np.array(
-    [1 << [*SYSTEM_ACTS.takes].index(t) if t in SYSTEM_ACTS.takes else 0 for t in coded.TYPES]
-)
+_CUED = [kind for kind in SYSTEM_ACTS.takes if kind not in ("matching", *LISTS)]
+CUES = 1 << len(_CUED)
+_CUES = np.array([1 << _CUED.index(kind) if kind in _CUED else 0 for kind in coded.TYPES])
+_CUES[[coded.LIST, coded.SHOW]] = (
+    _CUES[coded.OFFER] | _CUES[coded.SELECT]
+)  # which never go together
 
 
 class User(Record):
@@ -71,6 +77,9 @@ class User(Record):
     prompt: Int
     asked: Int
     mistaken: Mask  # slots for which it has another value than the one pursued
+    listed: Int  # how many entities it listed
+    on_screen: bool
+    choice: Int  # the place of the first of them that fits, or NONE
     setback: bool  # it showed that the user had been misheard or ignored
     setbacks: Int
     # The user's last turn.
@@ -126,6 +135,7 @@ def _start_over(user: User) -> None:
 @kernel
 def listen(user: User, index: Index, system: CodedTurn) -> None:
     user.prompt, user.asked, user.mistaken = OPEN, NONE, 0
+    user.listed, user.choice = 0, NONE
     content = (
         user.offer != NONE and not user.violated and user.last not in (INFORMED, WANTED_ANOTHER)
     )
@@ -142,6 +152,7 @@ def listen(user: User, index: Index, system: CodedTurn) -> None:
     grounded = user.confirmed if prompt == CONFIRMS_RIGHT else user.said
     user.setback = (
         prompt in (CONFIRMS_WRONG, SELECTS, REFUSES_WRONG, PARDON)
+        or (prompt == LISTS_NONE and user.mistaken != 0)
         or (user.asked != NONE and has(grounded, user.asked))
         or (prompt in (OFFERS, STAYS) and user.violated & user.said != 0)
         or (prompt == OFFERS and content)
@@ -162,7 +173,8 @@ def _take_offer(user: User, index: Index, system: CodedTurn) -> None:
             if act.value != user.offer:
                 user.seeks_another &= user.offer == NONE or user.violated != 0
                 user.prompt, user.offer, user.trusting = OFFERS, act.value, False
-                user.told = 1 << index.constraints
+                # Whoever picked it from a list knows what it is.
+                user.told = 1 << index.constraints | user.cared * has(user.own_types, coded.CHOOSE)
     for n in range(system.length):
         act = system.acts[n]
         if act.type == coded.INFORM and act.slot != NONE and user.offer != NONE:
@@ -207,9 +219,11 @@ def _take_questions(user: User, index: Index, system: CodedTurn) -> None:
         if kind in (coded.REQMORE, coded.REPEAT, coded.CONFIRM_DOMAIN) and user.prompt == OPEN:
             user.prompt = REQMORE if kind == coded.REQMORE else PARDON
             user.prompt = CONFIRMS_RIGHT if kind == coded.CONFIRM_DOMAIN else user.prompt
+        if kind in (coded.LIST, coded.SHOW) and value != NONE:
+            _take_item(user, index, value, kind == coded.SHOW)
         if not 0 <= slot < index.constraints:
             continue
-        if kind in (coded.EXPL_CONF, coded.IMPL_CONF) and value != user.wants[slot]:
+        if kind in (coded.EXPL_CONF, coded.IMPL_CONF, coded.MATCHING) and value != user.wants[slot]:
             user.mistaken |= 1 << slot
         if kind == coded.REQUEST:
             user.asked, user.prompt = slot, ASKS_CARED if has(user.cared, slot) else ASKS_FREE
@@ -218,6 +232,15 @@ def _take_questions(user: User, index: Index, system: CodedTurn) -> None:
         elif kind == coded.EXPL_CONF and user.prompt != CONFIRMS_WRONG:
             right = value == user.wants[slot]
             user.asked, user.prompt = slot, CONFIRMS_RIGHT if right else CONFIRMS_WRONG
+
+
+@kernel
+def _take_item(user: User, index: Index, entity: int, on_screen: bool) -> None:
+    """A user knows on a list what they are after."""
+    if user.choice == NONE and entity != user.offer and fits(index, entity, user.wants):
+        user.choice = user.listed
+    user.listed, user.on_screen = user.listed + 1, on_screen
+    user.prompt = LISTS_NONE if user.choice == NONE else SHOWS if on_screen else SPEAKS
 
 
 @kernel

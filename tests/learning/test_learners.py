@@ -48,7 +48,7 @@ def test_a_seed_repeats_a_run(algorithm):
 @every_learner
 def test_it_acts_the_same_after_saving_and_loading(folder, algorithm):
     study = Study(folder)
-    world, space = assemble(study).world, suitable_space(algorithm, study.domain.constraints)
+    world, space = assemble(study).world, suitable_space(algorithm, study.domain)
     policy = take(Lesson(world, space, choose_settings(algorithm, 2000))).policy
     library.save_policy(study, "kept", policy, space, {})
     loaded = library.load_policy(study, world.entities, "kept", np.random.default_rng(0))

@@ -17,7 +17,7 @@ def ratings(reward, seed=0, leniency=0.0):
     ]
     noise = rng.normal(0, 0.2, 300) + np.tile(rng.normal(0, leniency, 30), 10)
     return [
-        RatedDialogue(f"s{n % 30}", course, np.dot(course.terms, reward) + noise[n])
+        RatedDialogue(f"s{n % 30}", course, reward.of(course) + noise[n])
         for n, course in enumerate(courses)
     ]
 
@@ -53,6 +53,27 @@ def test_a_chosen_rating_is_fitted_and_paid_out(demo):
     model = wozlab.fit(demo, rating=question.id).reward
     assert model.question == question.id
     assert model.success > 0 > model.turn
-    assert assemble(Study(demo), reward="fitted").world.reward == model.reward
+    assert assemble(Study(demo), reward="fitted").world.reward[:-1] == model.reward[:-1]
     with pytest.raises(WozlabError, match=f"Did you mean '{question.id}'"):
         wozlab.fit(demo, rating=question.id + "x")
+
+
+def test_where_nobody_failed_success_is_worth_the_standard_twenty_turns():
+    turns = np.random.default_rng(0).integers(3, 12, 40).tolist()
+    rated = [RatedDialogue(f"s{n % 8}", Course(True, t), 5 - 0.1 * t) for n, t in enumerate(turns)]
+    model = fit_reward("r", rated)
+    assert (model.assumed_success, model.flaw, model.success) == (True, None, pytest.approx(2))
+    assert model.predict(rated) == pytest.approx([dialogue.rating for dialogue in rated])
+
+
+def test_a_list_unlike_any_that_was_rated_earns_no_more_than_the_nearest():
+    sizes = np.random.default_rng(0).integers(2, 6, 60).tolist()
+    rated = [
+        RatedDialogue(
+            f"s{n % 8}", Course(n % 5 > 0, 4 + n % 3, lists=[(False, size)]), 0.1 * size**2
+        )
+        for n, size in enumerate(sizes)
+    ]
+    spoken, shown = fit_reward("r", rated).reward.lists
+    assert spoken[5] - spoken[2] == pytest.approx(2.1)
+    assert (spoken[30], shown.max()) == pytest.approx((spoken[5], spoken.min()))

@@ -4,20 +4,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.studies import small_study
+from tests.support.studies import STUDY, small_study
 from woz_core.acts import SYSTEM_ACTS, Hypothesis, format_acts, parse_acts
 from woz_core.state.codec import Vocabulary
 from woz_core.state.live import DialogueState
 from woz_core.state.space import choose_space
 from woz_core.state.summaries import SUMMARIES
 
-CAFES = Vocabulary(small_study().domain)
-every_summary = pytest.mark.parametrize("summary", SUMMARIES)
+CAFES = Vocabulary(small_study(STUDY + "lists: {}\n").domain)
+every_summary = pytest.mark.parametrize("summary", ["slots", "his", "buds"])
 
 
 class Talk:
     def __init__(self, summary, masks=True):
-        space = choose_space(None, summary, masks)
+        space = choose_space(CAFES.domain, summary, None, masks)
         self.state, self.shape = DialogueState(CAFES, space), space.shape(CAFES.domain.constraints)
 
     def hear(self, *nbest):
@@ -46,12 +46,12 @@ class Talk:
 turns = st.sampled_from(
     ["null()", "hello()", "negate()", "affirm()", "reqalts()", "request(phone)", "request(name)"]
     + ["inform(name=Alder)", "inform(name=Nobody)", "deny(food=thai)", "confirm(phone=1)"]
-    + ["repeat()", "restart()", "reqmore()", "bye()"]
+    + ["repeat()", "restart()", "reqmore()", "bye()", "choose(item=1)", "choose(item=9)"]
     + [f"inform({s}={v})" for s in ("food", "area") for v in ("thai", "north", "dontcare")]
 )
 
 
-@every_summary
+@pytest.mark.parametrize("summary", SUMMARIES)
 @settings(max_examples=300)
 @given(
     st.lists(st.tuples(turns, turns, st.sampled_from([1, 0.5]), st.integers(0, 99)), max_size=12),

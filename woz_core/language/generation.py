@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from woz_core.acts import DONTCARE, NAME, Act, offered_name
+from woz_core.acts import DONTCARE, LISTS, NAME, Act, listed_names, offered_name
 from woz_core.corpus.records import Task
 from woz_core.language.templates import TEMPLATES, fill
 from woz_core.study.domain import Domain
@@ -32,6 +32,8 @@ class Generator:
         for act in acts:
             if act.slot is None:
                 sentences.append(f"{[*cues.get(act.type, ()), act.type][0].capitalize()}.")
+            elif act.type == "choose":
+                sentences.append(self._fill("user.choose", number=act.value or ""))
             else:
                 fields = {
                     "value": act.value or "",
@@ -58,6 +60,8 @@ class Generator:
             exception = any(a.type == "canthelp.exception" for a in turn)
             key = "canthelp.exception" if exception else "canthelp"
             return self._fill(key, phrases=self._phrases(named)).replace(" .", ".")
+        if act.type in (*LISTS, "matching"):
+            return self._enumerate(act, turn)
         if act.slot is None:
             return self._fill(act.type)
         if act.type == "select":
@@ -69,6 +73,16 @@ class Generator:
         return self._fill(
             key, act.slot, name=name, value=value, phrase=self._phrase(act.slot, value)
         )
+
+    def _enumerate(self, act: Act, turn: Sequence[Act]) -> str:
+        """The whole list is worded at its first item."""
+        if act is not next((own for own in turn if own.type in LISTS), None):
+            return ""
+        names = listed_names(turn)
+        phrases = self._phrases((a.slot or "", a.value or "") for a in turn if a.type == "matching")
+        fields = {"phrases": phrases, "names": self._list(names, "and"), "count": str(len(names))}
+        text = self._fill(act.type, **fields)
+        return text if phrases else text.replace(" .", ".").replace(" :", ":")
 
     def _phrases(self, pairs: Iterable[tuple[str, str]]) -> str:
         return ", ".join(self._phrase(slot, value) for slot, value in pairs)

@@ -27,7 +27,7 @@ from woz_core.state.coded import NONE, CodedTurn, add_act
 from woz_core.state.index import Index
 
 # The kinds besides those that a belief records as the system's last move.
-CONFREQ, GREET, BY_CONSTRAINTS, BY_NAME, MORE, CHECK = range(WELCOME + 1, WELCOME + 7)
+CONFREQ, GREET, BY_CONSTRAINTS, BY_NAME, MORE, CHECK, SPEAK, SHOW = range(WELCOME + 1, WELCOME + 9)
 HEARD = 0.01  # under this, a value or a request was not heard at all
 HEEDED = 0.5  # over this, a wish to start over or to hear a turn again is carried out
 
@@ -51,7 +51,9 @@ def perform(belief: Belief, index: Index, kind: int, slot: int) -> None:
             add_act(system, coded.WELCOME, NONE, NONE)
         elif kind < OFFER or kind == CONFREQ:
             _question(belief, index, kind, slot)
-        elif kind in (OFFER, ALTERNATIVE, BY_CONSTRAINTS, BY_NAME):
+        elif kind in (SPEAK, SHOW) and belief.total > 1:
+            _enumerate(belief, index, kind == SHOW)
+        elif kind in (OFFER, ALTERNATIVE, BY_CONSTRAINTS, BY_NAME, SPEAK, SHOW):
             _present(belief, index, kind == ALTERNATIVE)
         elif kind in (ANSWER, CHECK, MORE) and belief.offer != NONE:
             _describe(index, belief.offer, _to_answer(belief, index, kind), system)
@@ -121,10 +123,23 @@ def _present(belief: Belief, index: Index, another: bool) -> None:
     entity = belief.fresh
     if not another and (belief.offer_fits or entity == NONE):
         entity = belief.offer if belief.offer_fits else belief.best
+    if belief.chosen != NONE and not another:
+        entity = belief.chosen
     if entity == NONE:
         _refuse(belief, index, belief.system)
     else:
         _describe(index, entity, _to_mention(belief, index), belief.system)
+
+
+@kernel
+def _enumerate(belief: Belief, index: Index, on_screen: bool) -> None:
+    """The first matches, as many as a list of its kind may hold."""
+    for slot in range(index.constraints):
+        if belief.query[slot] >= 0:
+            add_act(belief.system, coded.MATCHING, slot, belief.query[slot])
+    kind = coded.SHOW if on_screen else coded.LIST
+    for n in range(min(belief.total, index.shown if on_screen else index.spoken)):
+        add_act(belief.system, kind, index.constraints, belief.found[n])
 
 
 @kernel

@@ -6,10 +6,10 @@ import numpy as np
 
 from woz_core.compiled import Array, Float, Int, Mask, Record, kernel, shaped
 from woz_core.compiled.bits import has
-from woz_core.limits import MAX_CONSTRAINT_SLOTS, MAX_SLOTS
+from woz_core.limits import MAX_CONSTRAINT_SLOTS, MAX_LIST, MAX_SLOTS
 from woz_core.state import coded
 from woz_core.state.coded import NONE, CodedTurn
-from woz_core.state.index import Index, fits, search
+from woz_core.state.index import Index, fits, search, search_and_count
 
 SEARCHABLE = MAX_CONSTRAINT_SLOTS + 1  # the name too
 CANDIDATES = 6  # values kept for each slot; the least likely makes room for a new one
@@ -51,7 +51,8 @@ class Belief(Record):
     denied: Mask
     # The search that the belief stands for.
     by_name: Float
-    matches: Int
+    matches: Int  # up to MANY
+    total: Int  # all of them, in a study with lists
     best: Int  # the first match, or NONE
     fresh: Int  # the first match that has not been offered, or NONE
     offer_fits: bool
@@ -64,6 +65,9 @@ class Belief(Record):
     offer: Int  # the entity under discussion, or NONE
     told: Mask  # what has been said about it
     offers: Int
+    listed: Int  # how many entities the last list holds
+    chosen: Int  # the one of them that the user has just picked, or NONE
+    choosing: Float
     query: Annotated[Array, shaped(Int, SEARCHABLE)]
     wish: Annotated[Array, shaped(Int, SEARCHABLE)]  # the next query, while it is worked out
     questions: Annotated[Array, shaped(Int, SEARCHABLE)]  # how often each slot was asked about
@@ -72,7 +76,8 @@ class Belief(Record):
     p: Annotated[Array, shaped(Float, SEARCHABLE, CANDIDATES)]
     requested: Annotated[Array, shaped(Float, MAX_SLOTS)]
     offered: Annotated[Array, shaped(Int, REMEMBERED)]
-    found: Annotated[Array, shaped(Int, REMEMBERED + 1)]
+    found: Annotated[Array, shaped(Int, MAX_LIST)]
+    items: Annotated[Array, shaped(Int, MAX_LIST)]
     system: CodedTurn  # the last exchange
     heard: CodedTurn
 
@@ -82,6 +87,7 @@ def reset(belief: Belief, index: Index) -> None:
     """Forget all but the number of turns, and the last exchange."""
     belief.offers = belief.repeats = belief.told = belief.matches = 0
     belief.just_requested = belief.checking = belief.grounded = belief.denied = 0
+    belief.listed, belief.total, belief.chosen, belief.choosing = 0, 0, NONE, 0.0
     belief.blank = True
     belief.again = belief.restart = belief.more = belief.top = belief.second = 0.0
     for method in range(len(METHODS)):
@@ -104,7 +110,7 @@ def note_system(belief: Belief, index: Index) -> None:
     if system.length and system.acts[0].type == coded.WELCOME:
         reset(belief, index)
     move, move_slot, told, before = WELCOME, NONE, 0, belief.offer
-    seeking = ALTERNATIVE if belief.offer_fits else OFFER
+    seeking, items = ALTERNATIVE if belief.offer_fits else OFFER, 0
     for n in range(system.length):
         act = system.acts[n]
         if act.type == coded.OFFER and act.value != NONE and act.value != belief.offer:
@@ -115,6 +121,11 @@ def note_system(belief: Belief, index: Index) -> None:
             told |= 0 if act.slot == NONE else 1 << act.slot
         elif act.type in (coded.CANTHELP, coded.EXCEPTION):
             move, belief.refused = seeking, True
+        elif act.type in (coded.LIST, coded.SHOW):
+            move = SELECT
+            if act.value != NONE and items < MAX_LIST:
+                belief.items[items], belief.listed = act.value, items + 1
+                items += 1
         elif _MOVES[act.type] < move:
             move, move_slot = _MOVES[act.type], act.slot
     belief.told |= told
@@ -186,12 +197,25 @@ def top_request(belief: Belief, index: Index) -> float:
 
 
 @kernel
+def _take_choice(belief: Belief) -> None:
+    belief.chosen, belief.choosing = NONE, 0.0
+    for n in range(belief.heard.length):
+        act = belief.heard.acts[n]
+        if act.type == coded.CHOOSE and 0 <= act.value < belief.listed:
+            row = belief.items[act.value]
+            belief.chosen = row if belief.chosen == NONE else belief.chosen
+            belief.choosing += act.score * (row == belief.chosen)
+
+
+@kernel
 def update_search(belief: Belief, index: Index) -> None:
     """Bring the query and its matches up to date.
 
     In a search by name, the constraints only tell namesakes apart.
     """
     name = index.constraints
+    if belief.listed:
+        _take_choice(belief)
     for slot in range(name + 1):
         belief.wish[slot] = belief.values[slot, 0] if belief.p[slot, 0] >= PLAUSIBLE else NONE
     if belief.by_name <= 0.5 or belief.wish[name] < 0:
@@ -206,7 +230,11 @@ def update_search(belief: Belief, index: Index) -> None:
     if belief.searched:
         return
     offers = min(belief.offers, REMEMBERED)
-    count = search(index, belief.query, belief.found[: max(MANY, offers + 1)])
+    if index.shown:
+        belief.total = search_and_count(index, belief.query, belief.found)
+        count = min(belief.total, MAX_LIST)
+    else:
+        count = search(index, belief.query, belief.found[: max(MANY, offers + 1)])
     belief.searched, belief.matches = True, min(count, MANY)
     belief.offer_fits = belief.offer != NONE and fits(index, belief.offer, belief.query)
     belief.best, belief.fresh = belief.found[0] if count else NONE, NONE

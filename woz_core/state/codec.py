@@ -5,7 +5,7 @@ from itertools import accumulate, groupby
 
 import numpy as np
 
-from woz_core.acts import DONTCARE, NAME, THIS, Act, Hypothesis
+from woz_core.acts import DONTCARE, ITEM, LISTS, NAME, THIS, Act, Hypothesis
 from woz_core.compiled import Array
 from woz_core.corpus.records import Turn
 from woz_core.limits import MAX_ACTS
@@ -18,6 +18,7 @@ from woz_core.words import fold
 Row = tuple[int, int, int]  # an act's type, slot and value
 REMEMBERED = 100_000
 _TYPES = {name: number for number, name in enumerate(coded.TYPES)}
+_NAMING = (coded.OFFER, coded.EXCEPTION, coded.LIST, coded.SHOW)
 
 
 class Vocabulary:
@@ -44,7 +45,13 @@ class Vocabulary:
             self.named.setdefault(name, []).append(row)
         self.held = frozenset(value for value, _ in pairs)
         first = np.array([0, *accumulate(len(domain.values[s]) for s in domain.searchable)])
-        self.index = build_index(len(domain.slots), first, cells, np.array(pairs, np.int64))
+        self.index = build_index(
+            len(domain.slots),
+            first,
+            cells,
+            np.array(pairs, np.int64),
+            (domain.spoken, domain.shown),
+        )
 
 
 class Codec:
@@ -90,10 +97,15 @@ class Codec:
         """A shared name means the row recorded, or else `current`, unless the acts differ."""
         acts, recorded = source.system_acts, source.system.entity if source.system else None
         likely = current if recorded is None else recorded
-        rows = []
+        rows: list[Row] = []
         for act in acts:
             if act.type in ("offer", "canthelp.exception"):
                 entity = self._entity(act.value or "", acts, likely)
+                rows.append((_TYPES[act.type], self._vocabulary.slots[NAME], entity))
+            elif act.type in LISTS:
+                entity = self._item(
+                    act.value or "", acts, [row[2] for row in rows if row[0] >= coded.LIST]
+                )
                 rows.append((_TYPES[act.type], self._vocabulary.slots[NAME], entity))
             elif act.type in _TYPES:
                 rows.append(self._row(Act(act.type, act.slot) if act.type == "inform" else act))
@@ -103,9 +115,9 @@ class Codec:
         acts: list[Act] = []
         entity: dict[str, str] = {}
         for kind, slot, value, _, _ in read_rows(turn):
-            if kind in (coded.OFFER, coded.EXCEPTION):
+            if kind in _NAMING:
                 entity = self._domain.entities[value]
-            if kind in (coded.OFFER, coded.EXCEPTION, coded.INFORM):
+            if kind in (*_NAMING, coded.INFORM):
                 name = self._domain.slots[slot]
                 acts.append(Act(coded.TYPES[kind], name, entity[name]))
             else:
@@ -132,12 +144,21 @@ class Codec:
         return row
 
     def _code(self, act: Act) -> Row:
+        if act.type == "choose":
+            place = act.value or ""
+            return (
+                coded.CHOOSE,
+                NONE,
+                int(place) - 1 if place.isdecimal() and len(place) < 3 else NONE,
+            )
         slot = self._vocabulary.slots.get(act.slot or "", NONE)
         if slot == NONE or act.slot is None or act.value is None:
             return _TYPES[act.type], slot, ANY if act.value == DONTCARE else NONE
         return _TYPES[act.type], slot, self.number(act.slot, act.value)
 
     def _act(self, kind: int, slot: int, value: int) -> Act:
+        if kind == coded.CHOOSE:
+            return Act("choose", ITEM, str(value + 1))
         word = None if value == NONE else self.word(value)
         name = self._domain.slots[slot] if slot != NONE else word and THIS
         return Act(coded.TYPES[kind], name, word)
@@ -150,6 +171,17 @@ class Codec:
 
         rows = self._vocabulary.named.get(self.number(NAME, name), [NONE])
         return rows[0] if len(rows) == 1 else max(rows, key=agreement)
+
+    def _item(self, name: str, turn: Sequence[Act], earlier: Sequence[int]) -> int:
+        """Of namesakes, the first that fits what the list matches, and is not yet on it."""
+        wishes = [(a.slot, a.value) for a in turn if a.type == "matching" and a.slot and a.value]
+
+        def merit(row: int) -> tuple[bool, int]:
+            entity, held = self._domain.entities[row], self._domain.held
+            return row not in earlier, sum(v in held(s, entity.get(s, "")) for s, v in wishes)
+
+        rows = self._vocabulary.named.get(self.number(NAME, name), [NONE])
+        return rows[0] if len(rows) == 1 else max(rows, key=merit)
 
 
 def offered_row(turn: CodedTurn) -> int | None:

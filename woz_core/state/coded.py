@@ -1,7 +1,8 @@
 """Acts as integers, for compiled code.
 
 A slot is its place in `Domain.slots`. A value is its place among all searchable values, except in
-`offer` and `canthelp.exception`, where it is the entity's row.
+`offer`, `canthelp.exception`, `list` and `show`, where it is the entity's row, and in `choose`,
+where it is a place in the list, counted from 0.
 """
 
 from typing import Annotated
@@ -38,6 +39,10 @@ SELECT = TYPES.index("select")
 CANTHELP = TYPES.index("canthelp")
 EXCEPTION = TYPES.index("canthelp.exception")
 CONFIRM_DOMAIN = TYPES.index("confirm-domain")
+CHOOSE = TYPES.index("choose")
+MATCHING = TYPES.index("matching")
+LIST = TYPES.index("list")
+SHOW = TYPES.index("show")
 
 
 class CodedAct(Record):

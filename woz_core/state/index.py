@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from woz_core.compiled import Array, entry, kernel
-from woz_core.compiled.bits import has, lowest
+from woz_core.compiled.bits import has, lowest, size
 from woz_core.state.coded import NONE
 
 WORD = 63  # entities in one word of a set
@@ -20,9 +20,13 @@ class Index(NamedTuple):
     cells: Array  # [entities, searchable slots] each entity's first value, or NONE
     start: Array  # [values + 1] where each value's words start
     words: Array  # [words, 2] each word's place in the full set, and its bits
+    spoken: int  # the longest list of each kind; 0 in a study with no lists
+    shown: int
 
 
-def build_index(slots: int, first_value: Array, cells: Array, pairs: Array) -> Index:
+def build_index(
+    slots: int, first_value: Array, cells: Array, pairs: Array, lists: tuple[int, int]
+) -> Index:
     """`pairs` holds a row (value, entity) for every value that an entity has."""
     width = len(cells) // WORD + 1
     keys, word_of_pair = np.unique(pairs[:, 0] * width + pairs[:, 1] // WORD, return_inverse=True)
@@ -30,7 +34,7 @@ def build_index(slots: int, first_value: Array, cells: Array, pairs: Array) -> I
     np.bitwise_or.at(bits, word_of_pair, np.int64(1) << (pairs[:, 1] % WORD))
     start = np.searchsorted(keys // width, np.arange(first_value[-1] + 1))
     words = np.column_stack([keys % width, bits])
-    return Index(cells.shape[1] - 1, slots, first_value, cells, start, words)
+    return Index(cells.shape[1] - 1, slots, first_value, cells, start, words, *lists)
 
 
 @kernel
@@ -67,6 +71,11 @@ def fits(index: Index, entity: int, query: Array) -> bool:
 @kernel
 def search(index: Index, query: Array, found: Array) -> int:
     """Fill `found` with the first entities that fit `query`, and return how many it then holds."""
+    return _scan(index, query, found, False)
+
+
+@kernel
+def _scan(index: Index, query: Array, found: Array, counts_all: bool) -> int:
     rarest, fewest = NONE, len(index.cells) + 1
     for slot in range(index.constraints + 1):
         value = query[slot]
@@ -79,19 +88,27 @@ def search(index: Index, query: Array, found: Array) -> int:
         while count < min(len(found), len(index.cells)):
             found[count] = count
             count += 1
-        return count
+        return len(index.cells) if counts_all else count
     for word in range(index.start[rarest], index.start[rarest + 1]):
         place, bits = index.words[word, 0], index.words[word, 1]
         for slot in range(index.constraints + 1):
             if bits and query[slot] >= 0 and query[slot] != rarest:
                 bits &= _word(index, query[slot], place)
-        while bits:
+        while bits and count < len(found):
             found[count] = WORD * place + lowest(bits)
             bits &= bits - 1
             count += 1
-            if count == len(found):
-                return count
+        if counts_all:
+            count += size(bits)
+        elif count == len(found):
+            break
     return count
+
+
+@kernel
+def search_and_count(index: Index, query: Array, found: Array) -> int:
+    """Like `search`, but it returns how many fit in all."""
+    return _scan(index, query, found, True)
 
 
 find = entry(search)  # for calls from Python

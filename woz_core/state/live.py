@@ -69,6 +69,11 @@ class DialogueState:
         return None if self._belief.offer == NONE else int(self._belief.offer)
 
     @property
+    def listed(self) -> list[int]:
+        """The rows on the last list, in its order."""
+        return list(self._belief.items[: self._belief.listed].tolist())
+
+    @property
     def offered(self) -> set[int]:
         return set(self._belief.offered[: self._belief.offers].tolist())
 
@@ -78,6 +83,7 @@ class DialogueState:
         belief = self._belief
         keeps = belief.offer_fits and belief.reqalts < PLAUSIBLE
         rows = (
+            belief.chosen,
             belief.offer if keeps or not belief.searched else NONE,
             belief.fresh,
             belief.best,

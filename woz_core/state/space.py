@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from woz_core.compiled import Array
-from woz_core.errors import require_choice
+from woz_core.errors import WozlabError, require_choice
 from woz_core.state.belief import Belief
 from woz_core.state.index import Index
 from woz_core.state.masks import action_table
@@ -16,6 +16,7 @@ from woz_core.state.summaries import SUMMARIES
 from woz_core.state.summaries.shape import Observation, Shape
 from woz_core.state.trackers import TRACKERS
 from woz_core.state.trackers.evidence import Evidence
+from woz_core.study.domain import Domain
 
 
 class Space(NamedTuple):
@@ -29,10 +30,21 @@ class Space(NamedTuple):
 
 
 DEFAULT = Space()
+RULED = ("slots", "lists")  # the summaries that the handcrafted rules can act in
 
 
-def choose_space(tracker: str | None, summary: str, masks: bool = True) -> Space:
+def usual_space(domain: Domain | Index) -> Space:
+    """That of the built-in policies, and of the learners that suit it."""
+    return Space(summary="lists") if domain.shown else DEFAULT
+
+
+def choose_space(
+    domain: Domain, summary: str | None, tracker: str | None = None, masks: bool = True
+) -> Space:
+    summary = usual_space(domain).summary if summary is None else summary
     require_choice("summary", summary, SUMMARIES)
+    if summary == "lists" and not domain.shown:
+        raise WozlabError("The summary 'lists' needs the key `lists` in the study file. Add it.")
     tracker = SUMMARIES[summary].tracker if tracker is None else tracker
     require_choice("tracker", tracker, TRACKERS)
     return Space(tracker, summary, bool(masks))

@@ -5,12 +5,14 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from woz_core.acts import DONTCARE, NAME, THIS, USER_ACTS, Act, Inventory, check_form
+from woz_core.acts import DONTCARE, ITEM, LISTS, NAME, THIS, USER_ACTS, Act, Inventory, check_form
 from woz_core.errors import WozlabError, require_choice
+from woz_core.limits import MAX_LIST
 from woz_core.study.schema import StudyFile
 from woz_core.words import fold, tidy
 
 Entity = dict[str, str]  # slot to cell; an empty cell is a missing value
+_NAMING = ("offer", "canthelp.exception", *LISTS)
 
 
 def slot_names(file: StudyFile) -> tuple[str, ...]:
@@ -24,6 +26,7 @@ class Domain:
         self.searchable = (*self.constraints, NAME)
         self.slots = slot_names(file)
         self.entities = entities
+        self.spoken, self.shown = (file.lists.spoken, file.lists.shown) if file.lists else (0, 0)
         declared = {**file.constraints, **file.requestable}
         self.labels = {NAME: NAME} | {slot: spec.label or slot for slot, spec in declared.items()}
         self._separators = {slot: spec.separator for slot, spec in file.constraints.items()}
@@ -74,13 +77,15 @@ class Domain:
         check_form(act, inventory)
         if act.slot is None:
             return act
+        if act.type == "choose":
+            return _check_choice(act)
         slot = self._slot_spellings.get(fold(act.slot), act.slot)
         if act.type == "inform" and inventory is USER_ACTS:
             allowed = (*self.searchable, THIS)
         elif act.type in ("inform", "confirm", "request"):
             allowed = self.slots
         else:
-            allowed = (NAME,) if act.type in ("offer", "canthelp.exception") else self.searchable
+            allowed = (NAME,) if act.type in _NAMING else self.searchable
         require_choice(f"slot for {act.type}:", slot, allowed)
         if act.value is None:
             return Act(act.type, slot)
@@ -92,6 +97,13 @@ class Domain:
         if separator := self._separators.get(slot):
             return [value.strip() for value in cell.split(separator) if value.strip()]
         return [cell] if cell else []
+
+
+def _check_choice(act: Act) -> Act:
+    places = [str(place) for place in range(1, MAX_LIST + 1)]
+    if fold(act.slot or "") != ITEM or (place := fold(act.value or "")) not in places:
+        raise WozlabError(f"{act} should be written choose(item=N), with N from 1 to {MAX_LIST}.")
+    return Act(act.type, ITEM, place)
 
 
 def _commonest_spellings(found: Iterable[str], declared: Iterable[str]) -> dict[str, str]:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from woz_core.acts import NAME, THIS
-from woz_core.limits import MAX_CONSTRAINT_SLOTS, MAX_SLOTS
+from woz_core.limits import MAX_CONSTRAINT_SLOTS, MAX_LIST, MAX_SLOTS
 from woz_core.study.protocol import Condition, Order, Recruitment, Tasks, balanced_orders
 from woz_core.study.questions import Question, expand
 from woz_core.study.section import Section, Text
@@ -35,6 +35,13 @@ class Constraint(Requestable):
     separator: Annotated[str, StringConstraints(min_length=1)] = ""
 
 
+class Lists(Section):
+    """The most entities that the system may speak, and show on the screen, in one turn."""
+
+    spoken: int = Field(default=10, ge=2, le=MAX_LIST)
+    shown: int = Field(default=30, ge=2, le=MAX_LIST)
+
+
 class StudyFile(Section):
     format: Literal["1"] = "1"
     title: Text
@@ -50,6 +57,7 @@ class StudyFile(Section):
     entities: Entities | None = None
     constraints: dict[Text, Constraint] = Field(default={}, max_length=MAX_CONSTRAINT_SLOTS)
     requestable: dict[Text, Requestable] = {}
+    lists: Lists | None = None
     cues: dict[Text, tuple[Text, ...]] = {}
     templates: dict[Text, Text] = {}
     replies: dict[Text, tuple[Text, ...]] = {}
@@ -117,7 +125,7 @@ class StudyFile(Section):
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if bool(self.entities) != bool(self.constraints) or (
-            self.requestable and not self.entities
+            (self.requestable or self.lists) and not self.entities
         ):
             raise ValueError("give both `entities` and `constraints`, or neither for a plain chat")
         if self.turn_rating and not (self.turn_rating.labels and self.turn_rating.id):

@@ -16,6 +16,7 @@ study.db*
 secrets.json
 backups/
 recordings/
+reports/
 """
 
 

@@ -25,6 +25,11 @@ class Reply:
     acts: tuple[Act, ...]
     done: bool
 
+    @property
+    def shown(self) -> list[str]:
+        """The names on a list for the screen, which the text only points to."""
+        return [act.value or "" for act in self.acts if act.type == "show"]
+
 
 class Agent:
     """Holds one dialogue at a time, through the very code that the policy was trained on.

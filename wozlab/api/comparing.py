@@ -76,7 +76,7 @@ def compare(
             algorithm, *parts = name.split(":", 2)
             settings = [choose_settings(algorithm, dialogues, own) for own in each_seed]
             summary, tracker = [*(part or None for part in parts), None, None][:2]
-            space = suitable_space(algorithm, study.domain.constraints, summary, tracker)
+            space = suitable_space(algorithm, study.domain, summary, tracker)
             lesson = prepare(study, simulator, space, settings[0], source)
             planned += [
                 (rate, name, Run(lesson._replace(settings=own), worlds, [own.seed], tested))

@@ -17,7 +17,7 @@ def make_env(
     folder: Folder,
     *,
     num_envs: None = None,
-    summary: str = ...,
+    summary: str | None = ...,
     tracker: str | None = ...,
     masks: bool = ...,
     user: str | None = ...,
@@ -31,7 +31,7 @@ def make_env(
     folder: Folder,
     *,
     num_envs: int,
-    summary: str = ...,
+    summary: str | None = ...,
     tracker: str | None = ...,
     masks: bool = ...,
     user: str | None = ...,
@@ -44,7 +44,7 @@ def make_env(
     folder: Folder,
     *,
     num_envs: int | None = None,
-    summary: str = "slots",
+    summary: str | None = None,
     tracker: str | None = None,
     masks: bool = True,
     user: str | None = None,
@@ -52,7 +52,8 @@ def make_env(
     reward: str | None = None,
 ) -> DialogueEnv | DialogueVectorEnv:
     """A `gymnasium.Env`, or with `num_envs`, a `gymnasium.vector.VectorEnv`."""
-    study, space = Study(folder), choose_space(tracker, summary, masks)
+    study = Study(folder)
+    space = choose_space(study.domain, summary, tracker, masks)
     simulator = assemble(study, user, error_rate, reward)
     parts = (
         simulator.world,

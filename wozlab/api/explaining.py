@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from learning import explanation, library
-from learning.explanation import Cell, Departure, Rule
+from learning.explanation import Band, Cell, Departure, Rule
 from simulator.assembly import Setup, Simulator, assemble
 from simulator.fitting import vocabularies
 from woz_core.corpus.collection import load_corpus
@@ -20,6 +20,7 @@ class Explanation:
     tree: list[Rule]
     fidelity: float  # on decisions that the tree was not fitted to
     actions: list[Cell]
+    thresholds: list[Band]  # in a study with lists
     wizard_decisions: int  # in the corpus
     wizard_agreement: float | None
     departures: list[Departure]
@@ -54,5 +55,5 @@ def explain_in(
     if corpus:
         departures, total = explanation.departures(strategy, corpus, vocabularies(study, corpus))
     agreement = 1 - sum(departure.share for departure in departures) if total else None
-    cells = explanation.action_map(known, kinds)
-    return Explanation(name, len(kinds), tree, fidelity, cells, total, agreement, departures, setup)
+    maps = explanation.action_map(known, kinds), explanation.bands(known, kinds)
+    return Explanation(name, len(kinds), tree, fidelity, *maps, total, agreement, departures, setup)

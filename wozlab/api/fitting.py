@@ -24,7 +24,7 @@ from woz_core.errors import WozlabError, require_choice, require_seed, require_w
 from woz_core.language.understanding.model import save_readers
 from woz_core.limits import MAX_DIALOGUES
 from woz_core.state.codec import Vocabulary
-from woz_core.state.space import DEFAULT
+from woz_core.state.space import usual_space
 from woz_core.study.folder import Folder, Study
 from wozlab.api import Names, listed
 
@@ -58,7 +58,7 @@ def fit(
     study.require_entities()
     limit = limit if limit is None else require_whole("limit", limit, 1, MAX_DIALOGUES)
     corpus = _some(_training(study, load_corpus(study, "train", listed(include))), limit, seed)
-    shape = DEFAULT.shape(study.domain.constraints).layout
+    shape = usual_space(study.domain).shape(study.domain.constraints).layout
     with threadpool_limits(1):  # the matrices are small: more threads would only spin
         model = fit_model(study, corpus, seed, rating)
         readers, understood = fit_understander(study, corpus)

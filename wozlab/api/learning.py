@@ -84,7 +84,7 @@ def learn(
     workers = 1 if runs == 1 and jobs is None else count_workers(jobs)
     library.check_name(name := algorithm if name is None else name)
     study = Study(folder)
-    space = suitable_space(algorithm, study.domain.constraints, summary, tracker, masks)
+    space = suitable_space(algorithm, study.domain, summary, tracker, masks)
     simulator = assemble(study, user, error_rate, reward)
     lesson = prepare(study, simulator, space, settings, source)
     trained = take(lesson, progress) if runs == 1 else _best_of(runs, lesson, workers, progress)

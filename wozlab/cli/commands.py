@@ -42,7 +42,7 @@ def demo(
 def init(
     folder: Dir,
     template: Annotated[
-        str | None, Option(help="restaurants (the default), or chat for no entity table.")
+        str | None, Option(help="restaurants (the default), music, or chat for no table.")
     ] = None,
     from_: Annotated[
         Path | None,

@@ -57,7 +57,7 @@ def learn(
         ),
     ] = "sarsa",
     summary: Annotated[
-        str | None, Option(help="slots, his or buds. Default: the algorithm's.")
+        str | None, Option(help="slots, his, buds or lists. Default: the algorithm's.")
     ] = None,
     tracker: Annotated[
         str | None,

@@ -64,7 +64,7 @@ def _reward(model: RewardModel, reported: RewardModel | None) -> Iterator[str]:
     own = f" ({reported.r2:.2f} with the subjects' own view of success)" if reported else ""
     yield f"  Reward:  {model.question}, with held-out R2 {model.r2:.2f}{own}"
     for term, (low, high) in model.intervals.items():
-        yield f"           {term:<13}{getattr(model.reward, term):+.3f} [{low:+.3f}, {high:+.3f}]"
+        yield f"           {term:<15}{model.weights[term]:+.3f} [{low:+.3f}, {high:+.3f}]"
     if model.flaw:
         yield f"           It {model.flaw}, so `learn` takes the standard reward."
 

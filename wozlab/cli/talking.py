@@ -20,6 +20,7 @@ from wozlab.cli.show import simulator_lines
 if TYPE_CHECKING:
     from wozlab.api.explaining import Explanation
 
+_TABLES = ("tree", "actions", "thresholds", "departures")
 Name = Annotated[
     str | None, Argument(metavar="NAME", help="The policy. Default: the one learned last.")
 ]
@@ -53,6 +54,8 @@ def chat(
             heard = ", ".join(f"{guess} {score:.2f}" for guess, score in agent.heard[:3])
             echo(f"        [{heard}]", err=as_json)
         echo(f"System: {reply.text}", err=as_json)
+        for number, item in enumerate(reply.shown, 1):
+            echo(f"        {number:2}. {item}", err=as_json)
         if reply.done:
             break
     if as_json:
@@ -93,5 +96,5 @@ def _explained(result: Explanation) -> Output:
     lines: list[str] = []
     for caption, body in describe(result):
         lines += [caption, *(aligned(body) if body else ()), ""]
-    rows = {k: [r._asdict() for r in getattr(result, k)] for k in ("tree", "actions", "departures")}
+    rows = {k: [r._asdict() for r in getattr(result, k)] for k in _TABLES}
     return Output([*lines, simulator_lines(result.simulator)[0]], vars(result) | rows)

@@ -26,6 +26,17 @@ def describe(result: Explanation) -> Iterator[tuple[str, list[list[str]]]]:
                 *([level, *(cells.get((level, span), "-") for span in spans)] for level in levels),
             ],
         )
+    if bands := result.thresholds:
+        rows = [
+            [
+                f"{b.least} to {b.most}" if b.most else f"{b.least} or more",
+                b.action,
+                f"{b.share:.0%}",
+            ]
+            for b in bands
+        ]
+        caption = "What it does with several matches while a slot is still open:"
+        yield caption, [["matches", "action", "of those decisions"], *rows]
     if result.wizard_agreement is None:
         yield "The corpus has no unassisted decisions of a wizard to hold it against.", []
         return

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from itertools import cycle
 
 import matplotlib.style
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.typing import RcStyleType
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from woz_core.analysis.inference import Estimate
 
@@ -144,5 +145,14 @@ def act_counts(acts: Mapping[str, tuple[float, float]]) -> Figure:
         panel.set_xticks(range(len(kinds)), kinds)
         panel.grid(axis="x", visible=False)
         panel.set_ylabel("Acts a dialogue")
+        panel.legend()
+    return figure
+
+
+def list_worth(sizes: Mapping[str, range], worth: Mapping[str, NDArray[np.float64]]) -> Figure:
+    with panels(1, 2.4) as (figure, (panel,)):
+        for (kind, own), colour, dashes in zip(sizes.items(), COLOURS, ("-", "--"), strict=False):
+            panel.plot(own, worth[kind][own], dashes, color=colour, label=kind)
+        panel.set(xlabel="Entities on the list", ylabel="Rating")
         panel.legend()
     return figure

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from simulator.model import FitSummary
+from simulator.reward import LIST_TERMS, MODALITIES
 from wozlab.api.fitting import Assessment
 from wozlab.reporting import figures
 from wozlab.reporting.document import Block, Picture, Table
@@ -82,7 +83,7 @@ def reward(fit: FitSummary, result: Assessment | None) -> Iterator[Block]:
         yield "There are too few ratings to fit one."
         return
     rows = [
-        [TERMS[term], with_interval(getattr(model.reward, term), *interval, "+.3f")]
+        [TERMS.get(term, term), with_interval(model.weights[term], *interval, "+.3f")]
         for term, interval in model.intervals.items()
     ]
     rated = count(model.ratings, "simulated rating" if fit.simulated else "rating")
@@ -91,6 +92,11 @@ def reward(fit: FitSummary, result: Assessment | None) -> Iterator[Block]:
         "repeated measures.",
         [["term", "weight"], *rows],
     )
+    if any(term in model.costs for term in LIST_TERMS):
+        rated_sizes = {k: range(low, high + 1) for k, (low, high) in model.lengths.items()}
+        worth = dict(zip(MODALITIES, model.reward.lists, strict=True))
+        caption = "What a list adds to the rating, over the lengths that were rated."
+        yield Picture(caption, figures.as_svg(figures.list_worth(rated_sizes, worth)))
     held = (
         result and result.split and f", and {number(result.reward.r2)} on the {result.split} split"
     )

@@ -82,9 +82,9 @@ def wizards(study: Study, corpus: Sequence[Dialogue]) -> Iterator[Block]:
             if name := _chooser(turn.system):
                 waits[name] += [wait] if wait is not None else []
                 choices = turn.system.choices if turn.system else ()
-                tallies[name].update(replies=1, edited=any(choice.edited for choice in choices))
+                tallies[name].update(replies=1, edited=sum(choice.edited for choice in choices))
         for note in dialogue.notes:
-            names = (_chooser(turn.system) for turn in dialogue.turns[: note.turn + 2][::-1])
+            names = (_chooser(turn.system) for turn in dialogue.turns[: note.turn + 1][::-1])
             tallies[next(filter(None, names), "")][note.kind] += 1
     alike = _consistency(study, corpus) if study.file.entities else {}
     rows = [

@@ -75,21 +75,20 @@ def shape(constraints: Sequence[str]) -> Shape:
     return Shape(layout, features, actions, _table(layout))
 
 
+def coarse(first: int = 0) -> list[list[tuple[int, float, int]]]:
+    """For a table: the phase and the wishes heard, where the features start at `first`."""
+    phases = [phase for phase in range(len(_PHASES)) for _ in range(len(_SURE) + 1)]
+    levels = {0: phases, 3: [0, 0, 1, 1, 2, 2, 2, 2], 4: [0, 1, 1, 1], 5: [0, 0, 1, 1]}
+    return [one_hot(first + _GLOBAL_AT[group], own) for group, own in levels.items()]
+
+
 def _table(layout: Layout) -> Table | None:
-    """The phase, the wishes heard, and each slot as empty, doubtful, likely or sure."""
+    """With whether several match, and each slot as empty, doubtful, likely or sure."""
     if layout.slots > TABLED_SLOTS:
         return None
     blocks = range(layout.global_features, layout.features, layout.slot_features)
-    return Table.of(
-        [
-            one_hot(_GLOBAL_AT[0], [phase for phase in range(5) for _ in range(len(_SURE) + 1)]),
-            one_hot(_GLOBAL_AT[2], [0, 0, 1, 1]),
-            one_hot(_GLOBAL_AT[3], [0, 0, 1, 1, 2, 2, 2, 2]),
-            one_hot(_GLOBAL_AT[4], [0, 1, 1, 1]),
-            one_hot(_GLOBAL_AT[5], [0, 0, 1, 1]),
-            *(one_hot(block, [0, 0, 0, 1, 1, 2, 2, 3]) for block in blocks),
-        ]
-    )
+    each_slot = (one_hot(block, [0, 0, 0, 1, 1, 2, 2, 3]) for block in blocks)
+    return Table.of([*coarse(), one_hot(_GLOBAL_AT[2], [0, 0, 1, 1]), *each_slot])
 
 
 @kernel
@@ -105,12 +104,12 @@ def summarise(
     features[:] = 0.0
     for lane in range(len(beliefs)):
         if not beliefs[lane].idle:
-            _features(beliefs[lane], index, features[lane])
+            write_features(beliefs[lane], index, features[lane])
             allow(beliefs[lane], index, actions, mask[lane])
 
 
 @kernel
-def _features(belief: Belief, index: Index, features: Array) -> None:
+def write_features(belief: Belief, index: Index, features: Array) -> None:
     slots = index.constraints
     values, open_slots, weakest, sure = 0, 0, NONE, 1.0
     for slot in range(slots):

@@ -1,0 +1,68 @@
+"""The `lists` summary, for information presentation: `slots`, with the size of the result.
+
+Several matches are spoken or shown, and `offer` is for the one chosen, the only one, or none.
+"""
+
+from collections.abc import Sequence
+
+from woz_core.compiled import Array, Records, entry, kernel
+from woz_core.state.actions import CONFREQ, HEARD, SHOW, SPEAK
+from woz_core.state.belief import OFFER, Belief
+from woz_core.state.coded import NONE
+from woz_core.state.index import Index
+from woz_core.state.masks import CLEAR, allow, allow_confreq
+from woz_core.state.summaries import slots
+from woz_core.state.summaries.shape import Shape, Table, bins, crossed, level_of, one_hot
+
+ACTIONS = {"speak": SPEAK, "show": SHOW, "confreq": CONFREQ}  # they follow those of `slots`
+SIZES = (2, 3, 4, 5, 6, 7, 9, 11, 13, 16, 20, 25, 32, 45)
+_CHOICE = (HEARD, 0.3, 0.7)
+_FEATURES = [
+    *crossed(["no slot is open", "a slot is open"], bins("all matches", SIZES)),
+    *bins("choice", _CHOICE),
+]
+_CHOICE_AT, _COUNT = 2 * (len(SIZES) + 1), len(_FEATURES)
+
+
+def shape(constraints: Sequence[str]) -> Shape:
+    layout, features, actions, _ = slots.shape(constraints)
+    layout = layout._replace(
+        global_features=layout.global_features + _COUNT,
+        global_kinds=layout.global_kinds + len(ACTIONS),
+    )
+    table = Table.of(
+        [one_hot(0, range(_CHOICE_AT)), one_hot(_CHOICE_AT, [0, 1, 1, 1]), *slots.coarse(_COUNT)]
+    )
+    actions |= {name: (kind, NONE) for name, kind in ACTIONS.items()}
+    return Shape(layout, [*_FEATURES, *features], actions, table)
+
+
+@kernel
+def _allow(belief: Belief, index: Index, mask: Array) -> None:
+    offer, first = slots.action_number(index, OFFER, NONE), len(mask) - 3
+    several = mask[offer] and belief.total > 1 and not belief.offer_fits
+    mask[first] = mask[first + 1] = several and belief.choosing < CLEAR
+    mask[first + 2] = allow_confreq(belief, index) and belief.choosing < CLEAR
+    mask[offer] = mask[offer] and (belief.choosing >= HEARD or not several)
+    if mask[offer] and belief.choosing >= CLEAR:
+        mask[:offer] = False
+
+
+@entry
+def summarise(
+    beliefs: Records[Belief], features: Array, mask: Array, index: Index, actions: Array
+) -> None:
+    features[:] = 0.0
+    for lane in range(len(beliefs)):
+        belief, own = beliefs[lane], features[lane]
+        if not belief.idle:
+            narrows = False
+            for slot in range(index.constraints):
+                narrows |= belief.query[slot] == NONE
+            own[
+                narrows * (len(SIZES) + 1) + level_of(belief.total * (not belief.offer_fits), SIZES)
+            ] = 1.0
+            own[_CHOICE_AT + level_of(belief.choosing, _CHOICE)] = 1.0
+            slots.write_features(belief, index, own[_COUNT:])
+            allow(belief, index, actions, mask[lane])
+            _allow(belief, index, mask[lane])
