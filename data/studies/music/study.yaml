@@ -37,7 +37,7 @@ requestable:
 
 # With several matches, the system speaks a list, shows one, or asks for more.
 lists:
-  spoken: 10  # entities, at most
+  spoken: 20  # entities, at most
   shown: 30
 
 templates:
