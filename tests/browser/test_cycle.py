@@ -74,6 +74,12 @@ def test_collect_fit_learn_copilot_autopilot_and_report(visit, server, folder):
     assert ran == [("plain", None, None), ("advised", "sarsa@1", None), ("alone", None, "sarsa@1")]
     assert all(by.mean == 1 for by in wozlab.stats(folder).results.estimates["success"].values())
 
+    dashboard.goto(server.researcher_url)
+    run(dashboard, "Build the report", "Wrote")
+    dashboard.get_by_role("link", name="Open the report").click()
+    expect(dashboard.locator("body")).to_contain_text("advised")
+    expect(dashboard.locator("svg").first).to_be_visible()
+
 
 @pytest.mark.study(conditions={"auto": AUTO | {"autopilot": "handcrafted", "takeover": True}})
 def test_a_wizard_is_called_to_a_lost_policy_and_hands_back(visit, server):

@@ -54,7 +54,7 @@ def _learn(folder: Path, lesson: Lesson, progress: Progress) -> Done:
 
 
 def _report(folder: Path, _: Progress) -> Done:
-    return Done(f"Wrote {wozlab.report(folder).path}.")  # type: ignore[attr-defined, unused-ignore]
+    return Done(f"Wrote {wozlab.report(folder).path}.")
 
 
 JOBS = Jobs(_fit, _learn, _report, [*ALGORITHMS])
