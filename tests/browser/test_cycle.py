@@ -78,7 +78,7 @@ def test_collect_fit_learn_copilot_autopilot_and_report(visit, server, folder):
     run(dashboard, "Build the report", "Wrote")
     dashboard.get_by_role("link", name="Open the report").click()
     expect(dashboard.locator("body")).to_contain_text("advised")
-    expect(dashboard.locator("svg").first).to_be_visible()
+    expect(dashboard.locator("img").first).not_to_have_js_property("naturalWidth", 0)
 
 
 @pytest.mark.study(conditions={"auto": AUTO | {"autopilot": "handcrafted", "takeover": True}})

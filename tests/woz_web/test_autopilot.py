@@ -97,12 +97,12 @@ def test_behind_a_channel_it_goes_by_the_logged_list_as_an_agent_would(server, f
     for text in ("I want a cheap thai restaurant", "yes", "in the north please", "phone number?"):
         exchange(subject, text)
     [dialogue], agent = wozlab.dialogues(folder), wozlab.Agent(folder, "handcrafted")
-    reply = agent.start()
+    reply, understander = agent.start(), Study(folder).understander
     for turn in dialogue.turns:
         assert (turn.system.text, turn.system.acts) == (reply.text, reply.acts)
         if user := turn.user:
             assert (user.origin, user.heard_origin) == ("model", "model")
-            assert user.heard[0].score <= user.recognised[0].score
+            assert [*user.heard] == understander.nbest(user.recognised, turn.system_acts)
             reply = agent.hear([(format_acts(h.acts), h.score) for h in user.heard])
 
 

@@ -19,8 +19,7 @@ def read_acts(study: Study, written: Sequence[str], system: Sequence[Act]) -> tu
 
 
 def best_guess(study: Study, text: str, system: Sequence[Act]) -> tuple[Act, ...]:
-    nbest = study.understander.nbest(text, system) if study.file.entities else []
-    return nbest[0].acts if nbest else ()
+    return study.understander.nbest(text, system)[0].acts if study.file.entities else ()
 
 
 def interpret(study: Study, text: str, system: Sequence[Act]) -> list[str]:

@@ -29,6 +29,7 @@ Stage = Literal[
     "debrief",
     "done",
 ]
+Words = str | tuple[Recognition, ...]  # as typed, or as a noisy channel gave them
 _NO_CONDITION = Condition()
 _BACKSTAGE = (
     events.Arrived,
@@ -93,7 +94,7 @@ class LiveSession:
         self._settled: DialogueState | None = None
         self._settled_turns = 0
         self._mind: Mind | None = None
-        self._guesses: dict[str, tuple[Hypothesis, ...]] = {}  # of the current turn
+        self._guesses: dict[Words, tuple[Hypothesis, ...]] = {}  # of the current turn
 
     @property
     def dialogue(self) -> int:
@@ -264,20 +265,16 @@ class LiveSession:
             state.note(turn)
         return state
 
-    def guess(self, text: str) -> tuple[Hypothesis, ...]:
+    def guess(self, text: Words) -> tuple[Hypothesis, ...]:
         if text not in self._guesses:
-            nbest = self._fitted.understander.nbest(text, self.asked)
-            self._guesses[text] = tuple(nbest) or (Hypothesis(()),)
+            self._guesses[text] = tuple(self._fitted.understander.nbest(text, self.asked))
         return self._guesses[text]
 
     def nbest(self) -> tuple[Hypothesis, ...]:
-        """Guesses at the subject's latest turn, no surer than the channel is of its words."""
+        """Guesses at the subject's latest turn, from the words that the system's side is given."""
         user = self.turns[-1].user
         assert user
-        if not user.recognised:
-            return self.guess(user.text)
-        heard = user.recognised[0]
-        return tuple(Hypothesis(h.acts, h.score * heard.score) for h in self.guess(heard.text))
+        return self.guess(user.recognised or user.text)
 
     def pre_label(self) -> tuple[Act, ...]:
         return self.nbest()[0].acts
