@@ -27,6 +27,9 @@ constraints:
     label: kind of food
     cues: [cuisine, type of food]
     values: [basque, ethiopian, peruvian, swedish]  # subjects may ask, but no venue has them
+    synonyms:
+      italian: [pizza, pasta]
+      indian: [curry]
   area:
     label: part of town
     synonyms:
@@ -46,13 +49,13 @@ constraints:
 # Further columns that subjects can ask about.
 requestable:
   address:
-    cues: [where is it, street]
+    cues: [where is it, street, directions, get there]
   phone:
     label: phone number
     cues: [number, telephone]
   hours:
     label: opening hours
-    cues: [open, opening times]
+    cues: [open, opening times, shut, closing time, they close, it close]
 
 # What the system says. `request` covers every slot and `request(food)` just one.
 templates:
