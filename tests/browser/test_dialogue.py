@@ -28,7 +28,7 @@ def pages(visit, server):
 
 def test_a_dialogue_and_its_rating_become_a_corpus_that_fits_and_learns(pages, folder):
     subject, wizard = pages
-    say(subject, "Not thai: somewhere with curry, in the center")
+    say(subject, "Thai bores me: somewhere with poppadoms, in the center")
     button(wizard, "Remove inform(food=thai)").click()
     wizard.get_by_label("Add an act").fill("indian")
     keys(wizard, "Enter")
@@ -94,7 +94,7 @@ def test_a_whole_dialogue_by_keyboard_takes_three_keys_a_turn_and_moves_no_butto
     turn("anything else?", "Enter", "o", "Enter")
     turn("phone and address", "Enter", "i", "Enter")
     turn(
-        "no, curry",
+        "no, poppadoms",
         "Backspace",
         "a",
         *"indian",
@@ -215,8 +215,8 @@ def test_a_message_typed_while_the_server_is_down_arrives_once(pages, server, fo
 
 def test_the_wizards_choices_survive_confirming_and_a_look_at_another_subject(pages, visit, server):
     subject, wizard = pages
-    say(subject, "thai or italian")
-    button(wizard, "Remove inform(food=italian)").click()
+    say(subject, "thai, and cheap")
+    button(wizard, "Remove inform(pricerange=cheap)").click()
     arrive(visit(server.subject_url))
     wizard.get_by_role("button", name="Subject 2").click()
     expect(wizard.locator("#stage")).to_have_text("Waiting for a wizard")
