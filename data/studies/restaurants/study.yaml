@@ -27,9 +27,6 @@ constraints:
     label: kind of food
     cues: [cuisine, type of food]
     values: [basque, ethiopian, peruvian, swedish]  # subjects may ask, but no venue has them
-    synonyms:
-      italian: [pizza, pasta]
-      indian: [curry]
   area:
     label: part of town
     synonyms:
