@@ -97,6 +97,12 @@ def action_number(index: Index, kind: int, slot: int) -> int:
     return kind * slots + slot if kind < OFFER else OFFER * slots + kind - OFFER
 
 
+@kernel
+def open_column(index: Index, slot: int) -> int:
+    """Where "open and is this slot" stands."""
+    return _GLOBAL_AT[-1] + slot * (_SLOT_AT[-1] + index.constraints) + _SLOT_AT[4] + slot
+
+
 @entry
 def summarise(
     beliefs: Records[Belief], features: Array, mask: Array, index: Index, actions: Array
@@ -127,7 +133,7 @@ def write_features(belief: Belief, index: Index, features: Array) -> None:
         features[at + _SLOT_AT[3]] = belief.move_slot == slot
         features[at + _SLOT_AT[3] + 1] = weakest == slot
         features[at + _SLOT_AT[3] + 2] = belief.query[slot] == ANY
-        features[at + _SLOT_AT[4] + slot] = belief.query[slot] == NONE
+        features[open_column(index, slot)] = belief.query[slot] == NONE
 
 
 @kernel
