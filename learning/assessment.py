@@ -39,8 +39,8 @@ def try_out(study: Study, split: Split, user: str | None, simulated: int, seed: 
     words = [fitting.vocabularies(study, part) for part in split[1:]]
     known, tested = (replay(part, own) for part, own in zip(split[1:], words, strict=True))
     # Dialogues that went through no channel are compared with ones that go through none.
-    noisy = sum(turn.heard is not None for d in split.held_out for turn in d.user_turns)
-    share = noisy / sum(len(dialogue.user_turns) for dialogue in split.held_out)
+    noisy = sum(turn.misheard is not None for d in split.held_out for turn in d.user_turns)
+    share = noisy / max(1, sum(u.acts is not None for d in split.held_out for u in d.user_turns))
     rate = 0.0 if not model.errors else None if share > 0.99 else model.errors.rate * share
     simulator = from_model(study, vocabulary, model, user, rate, "standard")
     policy, agrees = _wizard(split, words, vocabulary, seed)

@@ -73,7 +73,8 @@ def _whole(belief: Belief, index: Index) -> int:
         known |= belief.query[slot] != NONE
     another = belief.reqalts if belief.offer_fits & known else 0.0
     served = (belief.offer_fits | belief.refused) & (max(request, another) < CLEAR)
-    offers = present & known & (another < CLEAR)
+    news = (belief.informed >= HEARD) | (belief.chosen != NONE) | (not belief.offer_fits)
+    offers = present & known & news & (another < CLEAR)
     answers = request >= (HEARD if present else CLEAR)
     return int(
         offers << OFFER

@@ -53,6 +53,7 @@ class StudyFile(Section):
     )
     instructions: Text = "You will get a few short tasks. Solve each by typing to the assistant."
     debrief: Text | None = None
+    large_type: bool = False
     pages: dict[Text, Text] = {}
     entities: Entities | None = None
     constraints: dict[Text, Constraint] = Field(default={}, max_length=MAX_CONSTRAINT_SLOTS)

@@ -19,6 +19,7 @@ PAGES = {
     "finish": "Finish task",
     "finish_confirm": "Finish this task and move on to the questions?",
     "conversation": "Conversation",
+    "list": "Choose one",
     "message": "Type your message",
     "send": "Send",
     "working": "Working",

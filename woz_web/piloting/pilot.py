@@ -22,8 +22,8 @@ GOODBYE = (Act("bye"),)
 
 
 def given(user: UserTurn) -> Sequence[Hypothesis] | None:
-    """The n-best list that a policy goes by: the one logged, unless a wizard has corrected it."""
-    if user.recognised is None and user.origin == "wizard":
+    """The n-best list that a policy goes by: the one logged, unless a wizard or a touch says."""
+    if user.recognised is None and user.origin in ("wizard", "script"):
         return [Hypothesis(user.acts or ())]
     return user.heard
 

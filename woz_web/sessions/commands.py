@@ -22,6 +22,13 @@ class Say(Command, frozen=True, tag="say"):
     text: Typed
 
 
+class Pick(Command, frozen=True, tag="pick"):
+    """A touch on the list that the reply numbered `line` put on the screen, counted from 1."""
+
+    line: int
+    item: Annotated[int, Meta(ge=1)]
+
+
 class Finish(Command, frozen=True, tag="finish"):
     pass
 
@@ -89,5 +96,5 @@ class Remark(Command, frozen=True, tag="remark"):
     text: Annotated[str, Meta(max_length=MAX_MESSAGE)] = ""
 
 
-SubjectCommand = Say | Finish | RateTurn | Submit | Leave
+SubjectCommand = Say | Pick | Finish | RateTurn | Submit | Leave
 WizardCommand = Take | HandOver | TakeOver | HandBack | Dismiss | Label | Reply | Accept | Remark

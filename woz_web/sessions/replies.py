@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from woz_core.acts import DONTCARE, NAME, Act
+from woz_core.acts import DONTCARE, LISTS, NAME, Act
 from woz_core.language.templates import fill, placeholders
 from woz_web.sessions.session import LiveSession
 
@@ -53,8 +53,15 @@ class Replies:
     def draft(self, picked: Sequence[str]) -> Draft:
         """Several replies make one turn. A goodbye comes last."""
         ready = {option.id: option for option in self.options if option.acts is not None}
-        options = [ready[name] for name in dict.fromkeys(picked) if name in ready]
-        acts = list(dict.fromkeys(act for option in options for act in option.acts or ()))
+        lists = [name for name in picked if name in LISTS]  # of which the last replaces the other
+        options = [
+            ready[n]
+            for n in dict.fromkeys(picked)
+            if n in ready and n not in {*lists} - {*lists[-1:]}
+        ]
+        acts: list[Act] = []
+        for option in options:  # namesakes on one list stay
+            acts += [act for act in option.acts or () if act not in acts]
         known = self.state is not None and self.chosen == self.state.offer
         say = self._session.edition.study.generator.say
         goodbye = [act for act in acts if act.type == "bye"]
@@ -79,6 +86,8 @@ class Replies:
         for keys, slot in _numbered("c", domain.constraints):
             confirm = [Act("expl-conf", slot, query[slot])] if slot in query else None
             yield Option(f"confirm:{slot}", "Confirm", domain.labels[slot], keys, confirm)
+        if domain.shown:
+            yield from self._lists(values)
         yield Option("offer", "Result", "Offer", "o", self._describe([*values]))
         asked = [*state.requested]
         yield Option("answer", "Result", "Answer", "i", self._describe(asked) if asked else None)
@@ -94,6 +103,20 @@ class Replies:
             )
         yield Option("reqmore", "Other", "Anything else?", "m", [Act("reqmore")])
         yield Option("repeat", "Other", "Pardon?", "p", [Act("repeat")])
+
+    def _lists(self, values: dict[str, str]) -> Iterator[Option]:
+        domain = self._domain
+        for keys, slot in _numbered("e", domain.constraints):
+            echo = [Act("impl-conf", slot, values[slot])] if slot in values else None
+            yield Option(f"echo:{slot}", "Confirm in passing", domain.labels[slot], keys, echo)
+        matching = [Act("matching", slot, value) for slot, value in values.items() if slot != NAME]
+        kinds = (
+            ("list", "Speak list", "s", domain.spoken),
+            ("show", "Show list", "d", domain.shown),
+        )
+        for kind, label, keys, most in kinds:
+            items = [Act(kind, NAME, domain.entities[row][NAME]) for row in self.matches[:most]]
+            yield Option(kind, "Result", label, keys, matching + items if len(items) > 1 else None)
 
     def _describe(self, slots: Sequence[str]) -> list[Act] | None:
         if not (entity := self._entity):

@@ -265,6 +265,12 @@ class LiveSession:
             state.note(turn)
         return state
 
+    @property
+    def on_screen(self) -> list[int]:
+        """The rows of a list that the subject may touch."""
+        waiting = self.file.lists and self.stage == "talking" and not self.unanswered
+        return self.state().listed if waiting and any(a.type == "show" for a in self.asked) else []
+
     def guess(self, text: Words) -> tuple[Hypothesis, ...]:
         if text not in self._guesses:
             self._guesses[text] = tuple(self._fitted.understander.nbest(text, self.asked))

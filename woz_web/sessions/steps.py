@@ -5,7 +5,7 @@ from statistics import fmean
 
 import numpy as np
 
-from woz_core.acts import Act, Hypothesis
+from woz_core.acts import ITEM, NAME, Act, Hypothesis
 from woz_core.corpus.records import Ending, Exit, Recognition
 from woz_core.store import events
 from woz_core.store.database import now
@@ -36,6 +36,14 @@ def next_dialogue(session: LiveSession, place: events.Assigned, seed: int) -> li
 
 def subject_speaks(session: LiveSession, text: str, seed: int) -> list[AnyBody]:
     return [*_message(session, text, seed), *_drop_held(session)]
+
+
+def subject_picks(session: LiveSession, item: int) -> list[AnyBody]:
+    """A touch needs no understanding, and goes through no channel."""
+    name = session.edition.study.domain.entities[session.on_screen[item - 1]][NAME]
+    said = Hypothesis((Act("choose", ITEM, str(item)),))
+    label = events.Labelled(session.seq + 1, "said", (said,), "script")
+    return [events.SubjectSpoke(name), label, *_drop_held(session)]
 
 
 def _message(session: LiveSession, text: str, seed: int) -> list[AnyBody]:

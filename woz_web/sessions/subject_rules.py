@@ -27,6 +27,10 @@ def decide(
             if session.seq >= MAX_SESSION_EVENTS or session.in_a_row >= MAX_IN_A_ROW:
                 raise WozlabError(session.file.words["unreadable"])
             return steps.subject_speaks(session, text, seed)
+        case commands.Pick(line=line, item=item), "talking" if (
+            line == session.last_reply and item <= len(session.on_screen)
+        ):
+            return steps.subject_picks(session, item)
         case commands.Finish(), "talking" if session.has_spoken:
             return steps.end_dialogue(session, "subject")
         case commands.RateTurn(line=line, answer=answer), "talking" if line == line_to_rate(

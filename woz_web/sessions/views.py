@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from operator import attrgetter
 
+from woz_core.acts import NAME
 from woz_core.store.database import now
 from woz_core.study.questions import Question
 from woz_web.sessions import recruitment
@@ -56,11 +57,20 @@ def for_subject(session: LiveSession, after: int, sign: Callable[[str], str]) ->
         ],
         "task": task.text if task else "",
         "unanswered": session.unanswered,
+        "list": {"line": session.last_reply, "items": _items(session)},
         "mayFinish": session.has_spoken,
         "judge": {"line": line, "question": _question(question)} if line and question else None,
         "mayLeave": session.stage != "consent" and not session.replay.exit,
         "page": _page(session, sign),
     }
+
+
+def _items(session: LiveSession) -> list[tuple[str, str]]:
+    """Each one's name, and the values in which it differs from others on the list."""
+    domain = session.edition.study.domain
+    entities = [domain.entities[row] for row in session.on_screen]
+    telling = [slot for slot in domain.constraints if len({e[slot] for e in entities}) > 1]
+    return [(e[NAME], " · ".join(e[slot] for slot in telling if e[slot])) for e in entities]
 
 
 def _question(question: Question) -> View:

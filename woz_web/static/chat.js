@@ -1,6 +1,7 @@
 import { byId, isComposing, notify, onSubmit, typed } from "./dom.js";
 import { Drafts } from "./drafts.js";
 import { answers, field } from "./form.js";
+import { showList } from "./list.js";
 import { Outbox } from "./outbox.js";
 import { showPage } from "./page.js";
 import { Socket } from "./socket.js";
@@ -10,6 +11,7 @@ import { scrollToEnd, Transcript } from "./transcript.js";
  * @typedef {object} Own
  * @property {string} task
  * @property {boolean} unanswered
+ * @property {import("./list.js").List} list
  * @property {boolean} mayFinish
  * @property {boolean} mayLeave
  * @property {{line: number, question: import("./form.js").Question} | null} judge
@@ -44,7 +46,7 @@ const socket = new Socket(
 
 const outbox = new Outbox(token, socket, (command, error) => {
   notify(error ?? "");
-  if (error && command.text && command.dialogue === view?.dialogue) {
+  if (error && command.kind === "say" && command.text && command.dialogue === view?.dialogue) {
     write(message.value || command.text);
   }
   if (!error && "stage" in command) drafts.discard(`${command.stage} ${command.dialogue}`);
@@ -81,8 +83,10 @@ function receive(update) {
     if (stage === "rating") transcript.revealLast();
     else byId("scroller").scrollTop = 0;
   } else if (!page && (moved || lines !== transcript.lines.length)) {
-    scrollToEnd();
-    message.focus();
+    if (view.list.items.length) transcript.revealLast();
+    else scrollToEnd();
+    // On a touch screen, the keyboard would cover the list.
+    if (!(view.list.items.length && matchMedia("(pointer: coarse)").matches)) message.focus();
   }
   report();
 }
@@ -91,7 +95,8 @@ function render() {
   if (!view) return;
   const { stage, page } = view;
   transcript.showUnsent(outbox.pending);
-  const unanswered = view.unanswered || outbox.pending.some(({ kind }) => kind === "say");
+  const unanswered = view.unanswered || outbox.pending.some(({ text }) => text);
+  showList(view.list, !unanswered, pick);
   const inTask = stage === "talking" || stage === "rating";
   const counted = progress
     .replace("{number}", `${view.dialogue}`)
@@ -138,6 +143,17 @@ function sendJudgement() {
   if (!view?.judge) return;
   const [answer] = Object.values(answers(judge, [view.judge.question]));
   if (answer !== undefined) send({ kind: "judge", line: view.judge.line, answer });
+}
+
+/**
+ * @param {number} item
+ * @param {string} text
+ */
+function pick(item, text) {
+  if (!view || (view.judge && !judge.reportValidity())) return;
+  sendJudgement();
+  send({ kind: "pick", line: view.list.line, item, text });
+  scrollToEnd();
 }
 
 onSubmit("composer", () => {

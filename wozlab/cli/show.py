@@ -58,6 +58,7 @@ def links(at: Links) -> Output:
         f"  Wizard (secret):      {at.wizard}",
         f"  Subjects:             {at.subject}",
         f"  Pilot subjects:       {at.pilot}",
+        *[f"  Chat with the learned policy (secret):  {at.chat}"] * bool(at.chat),
     ]
     if not at.subject.startswith(("https:", "http://127.", "http://localhost:", "http://[::1]")):
         lines.append("This is plain HTTP, which others on the network can read. Over the internet,")

@@ -4,6 +4,7 @@ format: 1
 # What subjects read. Replace the consent with the text that your ethics committee approved.
 title: In-car music player
 language: en
+large_type: true  # for a screen that is only glanced at
 consent: >
   In this study you will use a music player meant for a car, and answer some questions. What you
   say, type and touch is recorded for research. Some details will be explained only at the end.

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from woz_core.acts import Act, Hypothesis
 from woz_core.corpus.records import Recognition
+from woz_core.language.understanding.choosing import with_choice
 from woz_core.language.understanding.decoding import decode
 from woz_core.language.understanding.features import Featuriser, Seen
 from woz_core.language.understanding.model import Reader
@@ -22,7 +23,8 @@ class Understander:
     def nbest(self, text: str | Sequence[Recognition], system: Sequence[Act]) -> list[Hypothesis]:
         """What `text` may mean as a reply to the `system` acts: best first, and never empty."""
         channel = "typed" if isinstance(text, str) else "heard"
-        return self.decide(self._featuriser.see(text, system), system, channel)
+        nbest = self.decide(self._featuriser.see(text, system), system, channel)
+        return with_choice(nbest, text, system)
 
     def decide(self, seen: Seen, system: Sequence[Act], channel: str) -> list[Hypothesis]:
         if reader := self.readers.get(channel):
