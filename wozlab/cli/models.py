@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from wozlab.api.fitting import Assessment
 
 
-def _share(value: float | None) -> str:
+def share(value: float | None) -> str:
     return "-" if value is None else f"{value:.1%}"
 
 
@@ -32,7 +32,7 @@ def fitted(fit: FitSummary) -> Output:
         errors = f"{fit.errors_from_data:.0%} from data; {fit.error_rate:.1%} of turns misheard"
         errors += f", and {fit.word_error_rate:.1%} of words" if fit.word_error_rate else ""
     if fit.wizard_turns:
-        agreement = _share(fit.wizard_agreement)
+        agreement = share(fit.wizard_agreement)
         wizard = f"imitates {count(fit.wizard_turns, 'turn')}; held-out agreement {agreement}"
     lines = [
         f"Fitted to {count_dialogues(fit.dialogues, fit.simulated)}, {success}, with "
@@ -77,12 +77,12 @@ def assessed(result: Assessment) -> Output:
         + (", which it was fitted to." if result.split == "train" else "."),
         f"  User ({user.model}): log-loss {number(user.log_loss, 3)}, against "
         f"{number(user.bigram_log_loss, 3)} for a plain bigram; "
-        f"precision {_share(user.precision)}, recall {_share(user.recall)}, "
+        f"precision {share(user.precision)}, recall {share(user.recall)}, "
         f"SUPER {number(user.super)}",
         *[f"  All users: {_ranking(user.models)}"] * bool(user.models),
         f"  Reward: R2 {number(reward.r2)}, or {number(reward.reported_r2)} with the subjects' own "
         f"view of success, on {count(reward.ratings, 'rating')}",
-        f"  Wizard policy: agrees with {_share(result.wizard_agreement)} of decisions",
+        f"  Wizard policy: agrees with {share(result.wizard_agreement)} of decisions",
         f"  Told from the corpus with AUC {number(realism.auc)}, and the unfitted agenda user with "
         f"{number(realism.agenda_auc)} (0.5 is not at all)",
         "",
@@ -97,8 +97,8 @@ def assessed(result: Assessment) -> Output:
 def _contrasts(result: Assessment) -> Iterator[list[str]]:
     e, realism = result.errors, result.realism
     if e.real_rate is not None:
-        yield ["turns misheard", _share(e.real_rate), _share(e.simulated_rate), ""]
-        yield ["truth not in the list", _share(e.real_absent), _share(e.simulated_absent), ""]
+        yield ["turns misheard", share(e.real_rate), share(e.simulated_rate), ""]
+        yield ["truth not in the list", share(e.real_absent), share(e.simulated_absent), ""]
         yield ["list length", number(e.real_length), number(e.simulated_length), ""]
         yield [
             "confidence AUC",
@@ -116,7 +116,7 @@ def _advice(result: Assessment) -> Iterator[str]:
     if result.thin_contexts:
         yield "Situations that the corpus hardly shows, where the agenda user mostly decides:"
         rows = [
-            [c.system, c.user_needs, str(c.observed), _share(c.share)] for c in result.thin_contexts
+            [c.system, c.user_needs, str(c.observed), share(c.share)] for c in result.thin_contexts
         ]
         yield from aligned([["the system", "the user's need", "seen", "of simulated turns"], *rows])
     enough = result.subjects

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from woz_core.compiled import Array, Record, Records
 from woz_core.state.belief import Belief
 from woz_core.state.index import Index
-from woz_core.state.trackers import bayes, focus, mdp, partition
+from woz_core.state.trackers import bayes, focus, history, learned, mdp, partition
 from woz_core.state.trackers.evidence import Evidence
 
 
@@ -27,4 +27,5 @@ TRACKERS = {
     "focus-deny": Tracker(focus.track_with_denials),
     "bayes": Tracker(bayes.track),
     "partition": Tracker(partition.track, partition.Beam),
+    "learned": Tracker(learned.track, history.History),
 }

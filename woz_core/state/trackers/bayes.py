@@ -22,9 +22,9 @@ from woz_core.state.trackers.intentions import close_turn, open_turn
 
 VALUES = 5  # that a recogniser confuses with each other. It repeats its mistakes, so they are few
 MENTION = 0.3  # the recogniser's prior that a turn gives some value of a slot
-FIRST = 0.4  # that a user gives a first value
+FIRST = 0.65  # that a user gives a first value
 CHANGE = 0.3  # that one who has a value changes it
-RESTATE = 0.3  # that one who keeps it says it again
+RESTATE = 0.2  # that one who keeps it says it again
 MISSED = 0.02  # added to the score of "says nothing", which no list rules out
 
 

@@ -14,7 +14,7 @@ from woz_core.state.trackers.evidence import Evidence, claim
 from woz_core.state.trackers.intentions import close_turn, open_turn
 
 LOW, HIGH, CONFIRMED = 0.6, 0.9, 1.0
-CONFIDENT = 0.8  # the score from which confidence is high
+CONFIDENT = 0.65  # the score from which confidence is high
 
 
 @kernel

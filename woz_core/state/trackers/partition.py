@@ -18,7 +18,7 @@ from woz_core.state.trackers.intentions import close_turn, open_turn
 
 KEPT = 12
 # How well an act suits a partition, against 1 for giving an open slot a value.
-RESTATES, CHANGES, DENIES_OWN = 2.0, 0.7, 0.5
+RESTATES, CHANGES, DENIES_OWN = 1.5, 1.0, 0.5
 
 
 class Partition(Record):

@@ -1,0 +1,118 @@
+"""Running a belief tracker over a study's corpus."""
+
+import time
+from collections.abc import Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+
+import msgspec
+from threadpoolctl import threadpool_limits
+
+from learning.tracking.fitting import fit_network, weights_of
+from learning.tracking.hearing import Ear, folds
+from learning.tracking.playback import play
+from learning.tracking.scoring import Session, TrackerOutput, accuracy, snapshot
+from learning.tracking.truth import truths
+from woz_core.corpus.collection import Filter, counted, load_sessions
+from woz_core.corpus.records import Dialogue
+from woz_core.errors import WozlabError, require_choice, require_seed
+from woz_core.files import replacing
+from woz_core.state.codec import Vocabulary
+from woz_core.state.space import DEFAULT, Space
+from woz_core.state.trackers import TRACKERS
+from woz_core.study.folder import Folder, Study
+from wozlab.api import Names, listed, require_free
+from wozlab.api.fitting import HELD_OUT
+
+
+class Tracking(msgspec.Struct, frozen=True):
+    """The accuracies are shares of the labelled turns, and None if there are none."""
+
+    tracker: str
+    split: str  # on `train`, whatever is fitted is fitted without the subject being tracked
+    dialogues: int
+    simulated: bool
+    turns: int
+    labelled_turns: int
+    joint_accuracy: float | None
+    method_accuracy: float | None
+    requested_accuracy: float | None
+    out: str | None
+
+
+def track(
+    folder: Folder,
+    split: str | None = None,
+    tracker: str = DEFAULT.tracker,
+    out: str | PathLike[str] | None = None,
+    *,
+    seed: int = 0,
+    include: Names = (),
+) -> Tracking:
+    """Track a split, by default dev, validation, test or else train, and score the result.
+
+    `out` gets the beliefs as DSTC tracker output.
+    """
+    require_choice("tracker", tracker, TRACKERS)
+    seed, study = require_seed(seed), Study(folder)
+    study.require_entities()
+    if out is not None:
+        require_free(study, Path(out))
+    split, train, corpus = _splits(study, split, listed(include))
+    start = time.perf_counter()
+    with threadpool_limits(1):
+        found = {s.session_id: s for s in _sessions(study, tracker, train, corpus, seed)}
+    sessions = [found[dialogue.id] for dialogue in corpus]
+    if out is not None:
+        output = TrackerOutput(split, time.perf_counter() - start, sessions)
+        with replacing(Path(out)) as file:
+            file.write(msgspec.json.encode(output))
+    tracked = [turn for session in sessions for turn in session.turns]
+    true = (truth for dialogue in corpus for truth in truths(dialogue, study.domain))
+    return Tracking(
+        *(tracker, split, len(corpus), any(d.simulated for d in corpus), len(tracked)),
+        *accuracy(zip(tracked, true, strict=True)),
+        None if out is None else str(out),
+    )
+
+
+def _splits(
+    study: Study, split: str | None, include: Sequence[str]
+) -> tuple[str, list[Dialogue], list[Dialogue]]:
+    """The split's name, the dialogues to fit to, and those to track."""
+    everything = counted(load_sessions(study), Filter(include))
+    parts: dict[str, list[Dialogue]] = {}
+    for dialogue in everything:
+        parts.setdefault(dialogue.split or "train", []).append(dialogue)
+    if not parts:
+        raise WozlabError(
+            f"{study.folder}: no dialogues to track. Collect some with `wozlab serve` or add some "
+            "with `wozlab import`."
+        )
+    if split is None:
+        split = next(name for name in (*HELD_OUT, "train", *parts) if name in parts)
+    require_choice("split", split, sorted(parts))
+    return split, parts.get("train", []), parts[split]
+
+
+def _sessions(
+    study: Study, tracker: str, train: list[Dialogue], corpus: list[Dialogue], seed: int
+) -> Iterator[Session]:
+    vocabulary, learned = Vocabulary(study.domain), tracker == "learned"
+    ear = Ear(study, train, with_words=learned)
+    hearings = {d.id: ear.hear(d) for d in (train if learned and corpus is not train else [])}
+    hearings |= {dialogue.id: ear.hear(dialogue) for dialogue in corpus}
+    in_turn = learned and corpus is train
+    for held in [*folds(train)] or [{train[0].subject}] if in_turn else [set[str]()]:
+        space = Space(tracker)
+        if learned:
+            lessons = [(d, hearings[d.id]) for d in train if d.subject not in held]
+            if (network := fit_network(lessons, vocabulary, seed)) is None:
+                raise WozlabError(
+                    f"{study.folder}: the learned tracker needs labelled turns of other subjects "
+                    "in `train`. Collect or annotate some, or choose another --tracker."
+                )
+            space = Space(tracker, weights=weights_of(network))
+        for dialogue in (d for d in corpus if d.subject in held or not in_turn):
+            states = play(dialogue, hearings[dialogue.id], vocabulary, space)
+            yield Session(dialogue.id, [snapshot(state, vocabulary.slots) for state in states])
