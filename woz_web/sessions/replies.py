@@ -108,7 +108,7 @@ class Replies:
         domain = self._domain
         for keys, slot in _numbered("e", domain.constraints):
             echo = [Act("impl-conf", slot, values[slot])] if slot in values else None
-            yield Option(f"echo:{slot}", "Confirm in passing", domain.labels[slot], keys, echo)
+            yield Option(f"echo:{slot}", "Echo", domain.labels[slot], keys, echo)
         matching = [Act("matching", slot, value) for slot, value in values.items() if slot != NAME]
         kinds = (
             ("list", "Speak list", "s", domain.spoken),

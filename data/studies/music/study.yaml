@@ -54,14 +54,14 @@ templates:
   offer: Playing {name}.
   inform(genre): It is {value}.
   inform(artist): It is by {value}.
-  inform(album): It is from {value}.
+  inform(album): It is on the album {value}.
   inform(year): "{name} came out in {value}."
   inform(length): "{name} runs for {value}."
   canthelp: Sorry, I have no track {phrases}.
   canthelp.exception: Sorry, I have no other track {phrases}.
   phrase(genre): in the genre {value}
   phrase(artist): by {value}
-  phrase(album): from {value}
+  phrase(album): on the album {value}
   phrase(name): called {value}
   phrase.dontcare(genre): of any genre
   phrase.dontcare(artist): by any artist
