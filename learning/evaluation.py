@@ -11,7 +11,7 @@ from learning.rollout import rollout
 from simulator.environment import Environment, World
 from woz_core.compiled import Array
 
-LANES = 2048
+LANES = 1024
 _Z = 1.959964
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from woz_core.compiled import Array
+from woz_core.compiled import Array, entry
 from woz_core.state.space import DEFAULT, Space
 from woz_core.state.summaries.shape import Observation
 
@@ -27,8 +27,20 @@ class Storable(Policy, Protocol):
     def arrays(self) -> dict[str, Array]: ...
 
 
+@entry
+def _best_allowed(scores: Array, mask: Array, best: Array) -> None:
+    """numpy's `where` and `argmax` take five times as long on rows so short."""
+    for lane in range(len(best)):
+        top, first = -np.inf, 0
+        for action in range(mask.shape[1]):
+            better = mask[lane, action] & (scores[lane, action] > top)
+            top, first = scores[lane, action] if better else top, action if better else first
+        best[lane] = first
+
+
 def best_allowed(scores: Array, mask: Array) -> Array:
-    best: Array = np.where(mask, scores, -np.inf).argmax(axis=1)
+    best = np.empty(len(mask), np.int64)
+    _best_allowed(scores, mask, best)
     return best
 
 
@@ -37,8 +49,10 @@ def any_allowed(mask: Array, rng: np.random.Generator) -> Array:
 
 
 def drawn(scores: Array, mask: Array, rng: np.random.Generator) -> Array:
-    """An allowed action by the softmax of its score."""
-    return best_allowed(scores + rng.gumbel(size=scores.shape), mask)
+    """An allowed action by the softmax of its score, through Gumbel noise."""
+    return best_allowed(
+        scores - np.log(rng.standard_exponential(scores.shape, np.float32) + 1e-30), mask
+    )
 
 
 def ranked(policy: Policy, seen: Observation) -> list[int]:

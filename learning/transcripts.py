@@ -24,7 +24,7 @@ def transcribe(
 
     A simulated user's words come from the study's templates, and simulated time does not pass.
     """
-    world, _, vocabulary = simulator
+    world, vocabulary = simulator.world, simulator.vocabulary
     codec, generator = Codec(vocabulary), study.generator
     for number in range(count):
         environment = Environment(world, 1, 1, evaluation_users(seed), strategy.space, number)

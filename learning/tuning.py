@@ -4,14 +4,18 @@ The search changes one threshold at a time. Every candidate meets the same users
 evaluation meets.
 """
 
+from functools import cache
+
 import numpy as np
 
 from learning import evaluation
 from learning.handcrafted import Handcrafted, Thresholds
 from simulator.environment import World
+from woz_core.compiled import Array
 
 NAME = "tuned"
 DIALOGUES = 10_000
+GLIMPSE = 2000
 SWEEPS = 3  # at most
 CHOICES = {
     "accept": (0.3, 0.45, 0.6, 0.7, 0.8, 0.9, 0.97),
@@ -33,17 +37,25 @@ LIST_CHOICES = {
 
 
 def tune(world: World) -> Thresholds:
-    earned: dict[Thresholds, float] = {}
+    @cache
+    def rewards(limits: Thresholds, dialogues: int) -> Array:
+        strategy, users = (
+            Handcrafted(world.entities, limits).strategy,
+            np.random.SeedSequence([0, 3]),
+        )
+        return np.asarray(evaluation.meet(world, strategy, dialogues, users)["reward"])
 
-    def reward(limits: Thresholds) -> float:
-        if limits not in earned:
-            strategy = Handcrafted(world.entities, limits).strategy
-            users = np.random.SeedSequence([0, 3])
-            earned[limits] = evaluation.meet(world, strategy, DIALOGUES, users)["reward"].mean()
-        return earned[limits]
+    def beats(rival: Thresholds, best: Thresholds) -> bool:
+        """A first look rules out a change that does nothing, or clearly does harm."""
+        glimpse = evaluation.mean_of(rewards(rival, GLIMPSE) - rewards(best, GLIMPSE))
+        return (
+            glimpse.high > 0 and (rewards(rival, DIALOGUES) - rewards(best, DIALOGUES)).mean() > 0
+        )
 
     best = Thresholds()
     for _ in range(SWEEPS):
         for name, values in (CHOICES | (LIST_CHOICES if world.entities.shown else {})).items():
-            best = max([best, *(best._replace(**{name: float(v)}) for v in values)], key=reward)
+            for value in values:
+                rival = best._replace(**{name: float(value)})
+                best = rival if beats(rival, best) else best
     return best

@@ -1,5 +1,6 @@
 """Spreading jobs over this machine's cores, or over a Dask cluster."""
 
+import multiprocessing
 import pickle
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -54,3 +55,13 @@ def _connect(stack: ExitStack, scheduler: str) -> None:
         stack.enter_context(Client(scheduler, timeout=PATIENCE))  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise WozlabError(f"No Dask scheduler answers at {scheduler}: {error}") from None
+
+
+def aside(work: Callable[[], Result]) -> Callable[[], Result]:
+    """Start on another core, if there is one to be had. Calling what it returns waits for it."""
+    from joblib.externals.loky import get_reusable_executor
+
+    if count_workers(None) == 1 or multiprocessing.parent_process():
+        return work
+    result: Callable[[], Result] = get_reusable_executor(1).submit(work).result
+    return result

@@ -37,6 +37,7 @@ class Simulator(NamedTuple):
     world: World
     setup: Setup
     vocabulary: Vocabulary
+    model: Model | None
 
 
 def assemble(
@@ -89,19 +90,18 @@ def from_model(
         simulated_corpus=bool(model and model.summary.simulated),
         why_standard=why_standard,
     )
-    return Simulator(world, setup, vocabulary)
+    return Simulator(world, setup, vocabulary, model)
 
 
-def with_error_rate(study: Study, simulator: Simulator, rate: float) -> World:
-    model = load_model(study.model, simulator.vocabulary) if study.model.exists() else None
-    channel = from_model(study, simulator.vocabulary, model, "unfitted", rate).world.channel
-    return simulator.world._replace(channel=channel)
+def with_error_rate(simulator: Simulator, rate: float) -> World:
+    errors, world = simulator.model and simulator.model.errors, simulator.world
+    channel = errors.channel(rate) if errors else parametric_channel(world.entities, rate)
+    return world._replace(channel=channel)
 
 
-def user_variants(study: Study, simulator: Simulator) -> dict[str, World]:
+def user_variants(simulator: Simulator) -> dict[str, World]:
     """The simulator's own world first, and then that world with each other user that there is."""
-    others = load_model(study.model, simulator.vocabulary).users if study.model.exists() else {}
-    others |= {"unfitted": agenda_user()} if others else {}
+    others = simulator.model.users | {"unfitted": agenda_user()} if simulator.model else {}
     worlds = {kind: simulator.world._replace(user=user) for kind, user in others.items()}
     return {simulator.setup.user: simulator.world} | worlds
 

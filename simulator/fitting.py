@@ -29,15 +29,21 @@ def vocabularies(study: Study, dialogues: Sequence[Dialogue]) -> list[Vocabulary
     return [earlier.get(dialogue.study_version or "", current) for dialogue in dialogues]
 
 
-def fit_model(study: Study, dialogues: Sequence[Dialogue], seed: int, rating: str | None) -> Model:
-    """`rating` names the answer or the scale that the reward is fitted to."""
+def fit_model(
+    study: Study,
+    dialogues: Sequence[Dialogue],
+    seed: int,
+    rating: str | None,
+    user: str | None = None,
+) -> Model:
+    """`rating` names the answer or scale to fit the reward to. `user` spares the choice."""
     index, evidence = (
         Vocabulary(study.domain).index,
         replay(dialogues, vocabularies(study, dialogues)),
     )
     rating = _rating_name(study, dialogues, rating)
     goals, goals_from_data = fit_goals(evidence.goals, index)
-    user_losses = cross_validate(evidence.turns)
+    user_losses = {} if user else cross_validate(evidence.turns)
     fitted = fit_errors(evidence.transmissions, index, np.random.default_rng(seed))
     errors, errors_from_data = fitted or (None, 0.0)
     judged = [success for success in evidence.successes if success is not None]
@@ -55,7 +61,7 @@ def fit_model(study: Study, dialogues: Sequence[Dialogue], seed: int, rating: st
         errors_from_data=errors_from_data,
         error_rate=errors.rate if errors else None,
         reward=(reward := fit_reward(rating, rated)),
-        user=min(user_losses, key=user_losses.__getitem__, default="agenda"),
+        user=min(user_losses, key=user_losses.__getitem__, default=user or "agenda"),
         user_losses=user_losses,
         word_error_rate=wrong_words / words if words else None,
         reported_reward=fit_reward(rating, self_rated),

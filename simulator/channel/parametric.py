@@ -3,8 +3,9 @@
 A list has up to three hypotheses. Right ones tend to score higher than wrong ones, with overlap.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -45,6 +46,22 @@ def possible(move: int, count: int) -> bool:
 
 @lru_cache(maxsize=8)
 def parametric_bank(error_rate: float) -> Bank:
+    """The hypotheses are the same at every error rate. It decides their scores."""
+    if error_rate == 0:
+        return _unscored(perfect=True)
+    bank, doubt = _unscored(perfect=False), min(0.9, error_rate / (1 - LOWEST_TOP))
+    wrong = (np.arange(len(bank.groups) - 1) % 2).repeat(np.diff(bank.groups))
+    sureness = np.random.default_rng(0).beta(
+        CONCENTRATION * (1 - doubt) + 1 - wrong, CONCENTRATION * doubt + wrong
+    )
+    top = (LOWEST_TOP + (1 - LOWEST_TOP) * sureness).clip(max=1 - 1e-9).repeat(np.diff(bank.starts))
+    acts: Any = np.array(bank.acts)
+    acts["score"] = np.choose(acts["hypothesis"], [top, *((1 - top) * s for s in SHARES)])
+    return bank._replace(acts=acts)
+
+
+@cache
+def _unscored(perfect: bool) -> Bank:
     rng = Random(0)  # the channel is a fixed thing; a run's seed decides which patterns it meets
     patterns: dict[tuple[int, ...], list[Pattern]] = {}
     for move, count, dontcare, wrong in np.ndindex(GROUPS):
@@ -54,16 +71,15 @@ def parametric_bank(error_rate: float) -> Bank:
             )
         elif possible(move, count):
             truth = true_acts(move, count)
+            many = range(PATTERNS if move < moves.NUMBER["inform+request"] else FEWER)
+            lists = [[truth]] if perfect else (_hypotheses(truth, wrong, rng) for _ in many)
             patterns[move, count, 0, wrong] = [
-                _pattern(truth, wrong, error_rate, rng)
-                for _ in range(PATTERNS if move < moves.NUMBER["inform+request"] else FEWER)
+                [(*row, n, 1.0) for n, rows in enumerate(nbest) for row in rows] for nbest in lists
             ]
     return make_bank(patterns)
 
 
-def _pattern(truth: tuple[Row, ...], wrong: int, error_rate: float, rng: Random) -> Pattern:
-    if error_rate == 0:
-        return [(*row, 0, 1.0) for row in truth]
+def _hypotheses(truth: tuple[Row, ...], wrong: int, rng: Random) -> list[tuple[Row, ...]]:
     hypotheses = [truth]
     while len(hypotheses) < 4:
         if (misheard := _mishear(truth, rng)) not in hypotheses:
@@ -71,15 +87,7 @@ def _pattern(truth: tuple[Row, ...], wrong: int, error_rate: float, rng: Random)
     if wrong:
         place = rng.choices((1, 2, 3), (TRUTH_SECOND, TRUTH_THIRD, 1 - TRUTH_SECOND - TRUTH_THIRD))
         hypotheses.insert(place[0], hypotheses.pop(0))
-    doubt = min(0.9, error_rate / (1 - LOWEST_TOP))
-    sureness = rng.betavariate(
-        CONCENTRATION * (1 - doubt) + 1 - wrong, CONCENTRATION * doubt + wrong
-    )
-    top = LOWEST_TOP + (1 - LOWEST_TOP) * sureness
-    scores = (top, *((1 - top) * share for share in SHARES))
-    return [
-        (*row, n, score) for n, score in enumerate(scores) for row in hypotheses[n] if score > 0
-    ]
+    return hypotheses[:3]
 
 
 def _mishear(truth: tuple[Row, ...], rng: Random) -> tuple[Row, ...]:

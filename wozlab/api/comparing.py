@@ -70,7 +70,7 @@ def compare(
     simulators = [assemble(study, user, rate, reward) for rate in rates]
     planned: list[tuple[float, str, Run]] = []
     for simulator in simulators:
-        users, rate = user_variants(study, simulator), simulator.setup.error_rate
+        users, rate = user_variants(simulator), simulator.setup.error_rate
         worlds = [*users.values()]
         for name in (name for name in names if name not in BASELINES):
             algorithm, *parts = name.split(":", 2)

@@ -44,7 +44,7 @@ def explain(
 def explain_in(
     study: Study, simulator: Simulator, policy: str | None, corpus: Sequence[Dialogue], seed: int
 ) -> Explanation:
-    world, setup, vocabulary = simulator
+    world, setup, vocabulary, _ = simulator
     name = library.pinned(study, policy, world)
     strategy = library.load_for(study, world, name, seed)
     known, taken = explanation.watch(world, strategy, seed)

@@ -141,6 +141,5 @@ def _by_subject(study: Study, corpus: Sequence[Dialogue], fitted: FitSummary) ->
     for kept, held_out in by_subject([dialogue.subject for dialogue in corpus], 1000):
         known, rating = [corpus[n] for n in kept], fitted.reward.question if fitted.reward else None
         rated = any(rating in dialogue.ratings for dialogue in known)
-        model = fit_model(study, known, fitted.seed, rating if rated else None)
-        model = model._replace(summary=replace(model.summary, user=fitted.user))
+        model = fit_model(study, known, fitted.seed, rating if rated else None, fitted.user)
         yield Split(model, known, [corpus[n] for n in held_out])

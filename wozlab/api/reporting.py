@@ -2,9 +2,9 @@
 
 import copy
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from learning import library
 from learning.transcripts import transcribe
+from learning.workers import aside
 from simulator.assembly import Simulator, assemble
 from simulator.model import FitSummary
 from simulator.outcomes import successes
@@ -26,13 +27,18 @@ from woz_core.state.codec import Vocabulary
 from woz_core.study.folder import Folder, Study
 from wozlab.api import Names, listed, require_free
 from wozlab.api.explaining import explain_in
-from wozlab.api.fitting import assess
+from wozlab.api.fitting import Assessment, assess
 from wozlab.reporting import methods, models, people
 from wozlab.reporting.document import Block, Table, Transcript, render
 from wozlab.reporting.explaining import describe
 from wozlab.reporting.policies import Policies
 
 SAMPLES = 3
+ORDER = (
+    *("Subjects", "Results by condition", "Wizards", "The simulator", "The reward model"),
+    *("Learning", "Policies in simulation", "Does the ranking hold?", "What the best policy does"),
+    *("Policies with people", "Sample dialogues", "Methods"),
+)
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,7 @@ def report(
             announce(heading)
             if made := [*blocks]:
                 sections[heading] = made
+    sections = {heading: sections[heading] for heading in ORDER if heading in sections}
     lead = [f"A wozlab report of {datetime.now(UTC):%Y-%m-%d}."]
     lead += ["No person took part: every dialogue and rating here is simulated."] * story.simulated
     with replacing(path) as file:
@@ -94,23 +101,26 @@ class _Story:
     def sections(self) -> Iterator[tuple[str, Iterator[Block]]]:
         study, corpus = self._study, self.corpus
         mixed = any(dialogue.simulated for dialogue in corpus)
+        fit, problem = self._fitted()
+        assessed = (
+            aside(partial(_assessed, study.folder.resolve(), self._seed)) if fit else lambda: None
+        )
         yield "Subjects", people.subjects(self._sessions, corpus)
         yield "Results by condition", people.conditions(analyse(study, corpus, self._won), mixed)
         yield "Wizards", people.wizards(study, self._shown)
-        fit, problem = self._fitted()
         simulator, policies = None, None
         if problem:
             yield "The simulator", iter([problem])
         elif fit or (study.file.entities and library.learned_names(study)):
             simulator = assemble(study, None if fit else "agenda", None, "standard")
             train = counted(self._sessions, Filter(fit.include, ["train"])) if fit else []
-            yield from self._models(fit, len(train)) if fit else ()
             policies = Policies(study, simulator, self._seed)
             yield "Learning", policies.curves()
             yield "Policies in simulation", policies.comparison()
             yield "Does the ranking hold?", policies.ranking(train) if fit else iter(())
             yield "What the best policy does", self._explanation(simulator, policies.names[0])
             yield "Policies with people", policies.beside_people(corpus, self._won)
+            yield from _models(fit, len(train), assessed()) if fit else ()
         elif study.file.entities and corpus:
             yield "The simulator", iter(["None has been fitted yet. `wozlab fit` makes it."])
         yield "Sample dialogues", self._dialogues(simulator, policies.names[0] if policies else "")
@@ -126,15 +136,6 @@ class _Story:
             return None, "The fitted one does not load in the study as it is. Run `wozlab fit`."
         return None, None
 
-    def _models(self, fit: FitSummary, available: int) -> Iterator[tuple[str, Iterator[Block]]]:
-        result = None
-        with suppress(WozlabError):  # one subject, or none left
-            result = assess(self._study.folder, seed=self._seed)
-        unknown = ["With so few subjects, none can be held out to test it."]
-        blocks = [*models.fitted(fit, available), *(models.assessed(result) if result else unknown)]
-        yield "The simulator", iter(blocks)
-        yield "The reward model", models.reward(fit, result)
-
     def _explanation(self, simulator: Simulator, name: str) -> Iterator[Block]:
         result = explain_in(self._study, simulator, name, self.corpus, self._seed)
         for caption, rows in describe(result):
@@ -148,6 +149,22 @@ class _Story:
             for dialogue, success in transcribe(simulator, self._study, strategy, self._seed, 2):
                 dialogue.policy = best
                 yield _sample(dialogue, success, "A simulated")
+
+
+def _assessed(folder: Path, seed: int) -> Assessment | None:
+    try:
+        return assess(folder, seed=seed)
+    except WozlabError:  # one subject, or none left
+        return None
+
+
+def _models(
+    fit: FitSummary, available: int, result: Assessment | None
+) -> Iterator[tuple[str, Iterator[Block]]]:
+    unknown = ["With so few subjects, none can be held out to test it."]
+    blocks = [*models.fitted(fit, available), *(models.assessed(result) if result else unknown)]
+    yield "The simulator", iter(blocks)
+    yield "The reward model", models.reward(fit, result)
 
 
 def _sample(dialogue: Dialogue, success: bool | None, kind: str) -> Transcript:

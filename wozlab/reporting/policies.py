@@ -10,6 +10,7 @@ import numpy as np
 
 from learning import evaluation, library
 from learning.evaluation import mean_of, score
+from learning.policy import Strategy
 from learning.storage import open_policy
 from simulator.assembly import Simulator, user_variants, with_error_rate
 from simulator.environment import World
@@ -36,6 +37,7 @@ class Policies:
     def __init__(self, study: Study, simulator: Simulator, seed: int) -> None:
         self._study, self._simulator, self._seed = study, simulator, seed
         self.headers: dict[str, dict[str, Any]] = {}  # of the learned ones
+        self._loaded: dict[str, Strategy] = {}
         self.problems: list[str] = []
         learned, names = library.learned_names(study), []
         for name in (n for n in library.names(study) if n not in learned[MOST_LEARNED:]):
@@ -48,16 +50,19 @@ class Policies:
         self._outcomes = {name: outcomes[name] for name in self.names}
 
     def _checked(self, name: str, learned: bool) -> str:
+        name = library.pinned(self._study, name) if learned else name
         self._run(self._simulator.world, name, 1)
         if learned:
-            name = library.pinned(self._study, name)
             path = library.file_of(self._study, name)
             self.headers[name] = open_policy(path, self._study.domain).header
         return name
 
     def _run(self, world: World, name: str, dialogues: int) -> Array:
-        strategy = library.load_for(self._study, self._simulator.world, name, self._seed)
-        return evaluation.run(world, strategy, dialogues, self._seed)
+        if name not in self._loaded:
+            self._loaded[name] = library.load_for(
+                self._study, self._simulator.world, name, self._seed
+            )
+        return evaluation.run(world, self._loaded[name], dialogues, self._seed)
 
     def _rewards(self, world: World) -> list[float]:
         return [float(self._run(world, name, SIDE)["reward"].mean()) for name in self.names]
@@ -87,14 +92,14 @@ class Policies:
             "95% intervals cover the sampling of those users, not how far they are from real ones.",
             [["policy", "simulated reward", "success", "turns", "lead over tuned"], *rows],
         )
-        worlds = (with_error_rate(self._study, self._simulator, rate) for rate in RATES)
+        worlds = (with_error_rate(self._simulator, rate) for rate in RATES)
         by_rate = dict(zip(self.names, np.transpose([*map(self._rewards, worlds)]), strict=True))
         yield Picture(
             "Simulated reward by the share of turns misheard, with the policies as they are. The "
             "dotted line is the simulator's own rate.",
             figures.as_svg(figures.by_error_rate(RATES, by_rate, self._simulator.setup.error_rate)),
         )
-        if len(users := user_variants(self._study, self._simulator)) > 1:
+        if len(users := user_variants(self._simulator)) > 1:
             columns = zip(self.names, *map(self._rewards, users.values()), strict=True)
             rows = [[name, *map(number, rewards)] for name, *rewards in columns]
             yield Table("Simulated reward with each user model.", [["policy", *users], *rows])
@@ -103,7 +108,7 @@ class Policies:
         if len({dialogue.subject for dialogue in train}) < FEWEST_SUBJECTS:
             yield f"With fewer than {FEWEST_SUBJECTS} subjects, the ranking cannot be tested."
             return
-        world, setup, _ = self._simulator
+        world, setup, *_ = self._simulator
         words, rng = vocabularies(self._study, train), np.random.default_rng(self._seed)
         times = int(np.clip(RESAMPLED_TURNS // count_turns(train), *RESAMPLES))
         worlds = islice(refits(world, setup.user, train, words, rng), times)
