@@ -116,7 +116,7 @@ class Course:
         for row, (n, nbest) in enumerate(lists.items()):
             scores[row, : len(nbest)] = [hypothesis.score for hypothesis in nbest]
             right[row, : len(nbest)] = [is_right(guess, turns[n], kinds) for guess in nbest]
-        better = bool(lists and right[:, 0].sum() >= round(by_rules * len(lists)))
+        better = bool(right[:, 0].sum() > round(by_rules * len(lists)))
         accuracy = float(right[:, 0].mean()) if better else by_rules
         return Understood(len(turns), accuracy, by_rules, better), _calibrate(scores, right)
 
@@ -130,7 +130,7 @@ def _gist(act: Act, text: object) -> Act:
 def fit_understander(
     study: Study, corpus: Sequence[Dialogue]
 ) -> tuple[dict[str, Reader], dict[str, Understood]]:
-    """A channel gets a model only if that matches the rules on subjects who were held out."""
+    """A channel gets a model only if that beats the rules on subjects who were held out."""
     course, readers, figures = Course(study, corpus), {}, {}
     for channel in filter(course.turns.get, CHANNELS):
         figures[channel], (sharpness, coverage) = course.validate(channel)

@@ -16,7 +16,7 @@ class Understood(msgspec.Struct, frozen=True):
     turns: int  # that people labelled
     accuracy: float
     rules_accuracy: float  # by the study file alone
-    fitted: bool  # whether a model did at least as well, and is used
+    fitted: bool  # whether a model beat that, and is used
 
 
 class FitSummary(msgspec.Struct, frozen=True):
