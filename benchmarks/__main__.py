@@ -7,10 +7,24 @@ from collections.abc import Callable
 from pathlib import Path
 
 import wozlab
-from benchmarks import console, fidelity, pipeline, policies, throughput
+from benchmarks import (
+    autopilot,
+    console,
+    fidelity,
+    music,
+    pipeline,
+    policies,
+    scale,
+    throughput,
+    tracking,
+    understanding,
+)
 from benchmarks.relay import table as relay
 
-PARTS = ("fidelity", "policies", "domains", "peers", "throughput", "commands", "console", "relay")
+PARTS = (
+    *("fidelity", "understanding", "tracking", "policies", "domains", "music", "peers"),
+    *("throughput", "commands", "scale", "console", "autopilot", "relay"),
+)
 ARCHIVES = ("dstc2.tar.xz", "dstc3_seed.tar.xz")
 
 
@@ -46,17 +60,23 @@ def _prepare(scratch: Path, corpora: Path, with_peer: bool) -> dict[str, Callabl
     wozlab.fit(study)
     wozlab.evaluate(study, dialogues=2)  # fills the compile cache
     wozlab.stats(study)
+    wozlab.import_corpus(camrest := scratch / "camrest", corpora / "camrest_convlab.zip")
     tables = {
         "San Francisco": corpora / "sf_restaurants.csv",
         "DSTC3": scratch / "dstc3_seed/scripts/config/dbase_dstc3.json",
     }
     return {
         "fidelity": lambda: fidelity.measure(study, scratch / "small"),
+        "understanding": lambda: understanding.measure(study, scratch / "small", camrest, [tracks]),
+        "tracking": lambda: tracking.measure(study),
+        "music": lambda: music.measure(scratch),
+        "autopilot": autopilot.measure_all,
         "policies": lambda: policies.measure(study),
         "domains": lambda: policies.measure_domains(scratch, tables),
         "peers": lambda: policies.measure_peers(study),
         "throughput": lambda: throughput.measure(study, with_peer),
         "commands": lambda: pipeline.measure(scratch, source, entities),
+        "scale": lambda: scale.measure(scratch),
         "console": lambda: console.measure(scratch / "tracks", tracks),
     }
 

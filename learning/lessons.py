@@ -30,7 +30,11 @@ class Lesson(NamedTuple):
 
 def equip(study: Study, simulator: Simulator, space: Space, seed: int) -> Space:
     """Fit the space's tracker, if it is one that learns."""
-    return space
+    if space.tracker != "learned":
+        return space
+    from learning.tracking import policy_weights
+
+    return space._replace(weights=policy_weights(study, simulator, seed))
 
 
 def prepare(

@@ -18,6 +18,7 @@ from woz_core.state.space import RULED, Space
 from woz_core.state.summaries import SUMMARIES
 from woz_core.state.summaries.shape import Shape
 from woz_core.state.trackers import TRACKERS
+from woz_core.state.trackers.learned import check_weights
 from woz_core.study.domain import Domain
 
 KIND = arrays.Kind("policy", 2)
@@ -67,6 +68,8 @@ def read_policy(path: Path, domain: Domain, index: Index, rng: np.random.Generat
     if tracker not in TRACKERS or summary not in SUMMARIES:
         raise saved.damaged("its tracker or summary")
     weights = np.array(saved.array("tracker", (-1,)), np.float32)
+    if tracker == "learned" and not check_weights(weights):
+        raise saved.damaged("its tracker's weights")
     space = Space(tracker, summary, bool(saved.header.get("masks")), weights)
     shape = space.shape(domain.constraints)
     if [saved.header.get("features"), saved.header.get("actions")] != [

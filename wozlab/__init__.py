@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from wozlab.api.serving import serve as serve
     from wozlab.api.studies import check as check
     from wozlab.api.studies import init as init
+    from wozlab.api.tracking import track as track
 
 _HOMES = {
     "woz_core.acts": ("Act",),
@@ -49,6 +50,7 @@ _HOMES = {
     "wozlab.api.safekeeping": ("backup", "revoke", "withdraw"),
     "wozlab.api.serving": ("serve",),
     "wozlab.api.studies": ("check", "init"),
+    "wozlab.api.tracking": ("track",),
 }
 
 if not TYPE_CHECKING:

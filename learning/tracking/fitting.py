@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from learning.handcrafted import Handcrafted
 from learning.policy import RandomPolicy, Strategy
@@ -14,6 +13,7 @@ from learning.tracking.playback import history_of, play
 from learning.tracking.truth import truths
 from learning.transcripts import transcribe
 from simulator.assembly import Simulator
+from simulator.threads import one_thread
 from woz_core.compiled import Array
 from woz_core.corpus.records import Dialogue
 from woz_core.state.codec import Vocabulary
@@ -73,7 +73,7 @@ def fit_network(lessons: Lessons, vocabulary: Vocabulary, seed: int, cautious: b
         network.set_params(
             batch_size=batch, learning_rate_init=rate, max_iter=epochs, n_iter_no_change=3 * EPOCHS
         )
-        with warnings.catch_warnings(), threadpool_limits(1):
+        with warnings.catch_warnings(), one_thread():
             warnings.simplefilter("ignore", ConvergenceWarning)  # it stops by its budget
             weights = weights_of(network.fit(features, right))
     return network

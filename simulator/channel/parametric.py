@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 import numpy as np
+from scipy.special import betaincinv
 
 from simulator.channel.patterns import GROUPS, OTHER, OWN, SAME, Bank, Pattern, make_bank
 from simulator.users import moves
@@ -50,10 +51,12 @@ def parametric_bank(error_rate: float) -> Bank:
     if error_rate == 0:
         return _unscored(perfect=True)
     bank, doubt = _unscored(perfect=False), min(0.9, error_rate / (1 - LOWEST_TOP))
-    wrong = (np.arange(len(bank.groups) - 1) % 2).repeat(np.diff(bank.groups))
-    sureness = np.random.default_rng(0).beta(
-        CONCENTRATION * (1 - doubt) + 1 - wrong, CONCENTRATION * doubt + wrong
-    )
+    sizes = np.diff(bank.groups)
+    wrong = (np.arange(len(sizes)) % 2).repeat(sizes)
+    # Evenly spaced quantiles, so that a hundred patterns stand well for the whole distribution.
+    quantiles = (np.arange(len(wrong)) - bank.groups[:-1].repeat(sizes) + 0.5) / sizes.repeat(sizes)
+    shape = CONCENTRATION * (1 - doubt) + 1 - wrong, CONCENTRATION * doubt + wrong
+    sureness = betaincinv(*shape, quantiles)
     top = (LOWEST_TOP + (1 - LOWEST_TOP) * sureness).clip(max=1 - 1e-9).repeat(np.diff(bank.starts))
     acts: Any = np.array(bank.acts)
     acts["score"] = np.choose(acts["hypothesis"], [top, *((1 - top) * s for s in SHARES)])

@@ -74,6 +74,7 @@ def test_the_wizards_dialogues_give_it_a_start(demo, algorithm):
     [
         {"algorithm": "dp"},
         {"summary": "buds"},
+        {"tracker": "learned"},
         {"algorithm": "q-learning", "summary": "slots", "tracker": "mdp"},
         {"tracker": "focus", "masks": False},
     ],

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
-from threadpoolctl import threadpool_limits
 
 from learning import imitation, library
 from learning.assessment import Split, try_out
@@ -18,6 +17,7 @@ from simulator.fitting import fit_model, vocabularies
 from simulator.folds import by_subject
 from simulator.model import FitSummary
 from simulator.storage import load_model, save_model
+from simulator.threads import one_thread
 from woz_core.corpus.collection import Filter, counted, load_corpus, load_sessions
 from woz_core.corpus.records import Dialogue
 from woz_core.errors import WozlabError, require_choice, require_seed, require_whole
@@ -59,7 +59,7 @@ def fit(
     limit = limit if limit is None else require_whole("limit", limit, 1, MAX_DIALOGUES)
     corpus = _some(_training(study, load_corpus(study, "train", listed(include))), limit, seed)
     shape = usual_space(study.domain).shape(study.domain.constraints).layout
-    with threadpool_limits(1):  # the matrices are small: more threads would only spin
+    with one_thread():
         model = fit_model(study, corpus, seed, rating)
         readers, understood = fit_understander(study, corpus)
         summary = replace(model.summary, include=[*listed(include)], understanding=understood)
@@ -111,7 +111,7 @@ def assess(
     split = split or next((name for name in HELD_OUT if name in splits), None)
     train = _training(study, counted(sessions, Filter(fitted.include, ["train"])))
     train = _some(train, fitted.dialogues if split else None, fitted.seed)
-    with threadpool_limits(1):
+    with one_thread():
         if split:
             parts = [Split(model, train, counted(sessions, Filter(fitted.include, [split])))]
         else:

@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from learning import library
 from learning.transcripts import transcribe
@@ -17,6 +16,7 @@ from simulator.assembly import Simulator, assemble
 from simulator.model import FitSummary
 from simulator.outcomes import successes
 from simulator.storage import load_model
+from simulator.threads import one_thread
 from woz_core.analysis.results import analyse
 from woz_core.corpus.collection import Filter, counted, load_sessions
 from woz_core.corpus.records import Dialogue
@@ -63,7 +63,7 @@ def report(
     require_free(study, path)
     story = _Story(study, listed(include), seed)
     sections: dict[str, list[Block]] = {}
-    with threadpool_limits(1):
+    with one_thread():
         for heading, blocks in story.sections():
             announce(heading)
             if made := [*blocks]:

@@ -6,13 +6,13 @@ from os import PathLike
 from pathlib import Path
 
 import msgspec
-from threadpoolctl import threadpool_limits
 
 from learning.tracking.fitting import fit_network, weights_of
 from learning.tracking.hearing import Ear, folds
 from learning.tracking.playback import play
 from learning.tracking.scoring import Session, TrackerOutput, accuracy, snapshot
 from learning.tracking.truth import truths
+from simulator.threads import one_thread
 from woz_core.corpus.collection import Filter, counted, load_sessions
 from woz_core.corpus.records import Dialogue
 from woz_core.errors import WozlabError, require_choice, require_seed
@@ -60,7 +60,7 @@ def track(
         require_free(study, Path(out))
     split, train, corpus = _splits(study, split, listed(include))
     start = time.perf_counter()
-    with threadpool_limits(1):
+    with one_thread():
         found = {s.session_id: s for s in _sessions(study, tracker, train, corpus, seed)}
     sessions = [found[dialogue.id] for dialogue in corpus]
     if out is not None:

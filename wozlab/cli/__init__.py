@@ -5,10 +5,10 @@ import io
 import sys
 
 from woz_core.errors import WozlabError
-from wozlab.cli import commands, comparing, modelling, talking
+from wozlab.cli import commands, comparing, modelling, talking, tracking
 from wozlab.cli.application import app
 
-__all__ = ["app", "commands", "comparing", "main", "modelling", "talking"]
+__all__ = ["app", "commands", "comparing", "main", "modelling", "talking", "tracking"]
 
 
 def main() -> None:
