@@ -35,7 +35,7 @@ class Split(NamedTuple):
 
 
 def try_out(study: Study, split: Split, user: str | None, simulated: int, seed: int) -> Trial:
-    model, vocabulary = split.model, Vocabulary(study.domain)
+    model, vocabulary = split.model, study.vocabulary
     words = [fitting.vocabularies(study, part) for part in split[1:]]
     known, tested = (replay(part, own) for part, own in zip(split[1:], words, strict=True))
     # Dialogues that went through no channel are compared with ones that go through none.

@@ -1,5 +1,6 @@
 """Spreading jobs over this machine's cores, or over a Dask cluster."""
 
+import gc
 import multiprocessing
 import pickle
 import zlib
@@ -63,5 +64,6 @@ def aside(work: Callable[[], Result]) -> Callable[[], Result]:
 
     if count_workers(None) == 1 or multiprocessing.parent_process():
         return work
-    result: Callable[[], Result] = get_reusable_executor(1).submit(work).result
+    executor = get_reusable_executor(1, initializer=gc.set_threshold, initargs=(100_000,))
+    result: Callable[[], Result] = executor.submit(work).result
     return result

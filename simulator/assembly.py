@@ -12,12 +12,13 @@ from simulator.model import Model
 from simulator.reward import STANDARD, Reward
 from simulator.storage import load_model
 from simulator.users.agenda import agenda_user
+from simulator.users.fitting import KINDS
 from simulator.users.model import UserModel
 from woz_core.errors import WozlabError, require_choice, require_number
 from woz_core.state.codec import Vocabulary
 from woz_core.study.folder import Study
 
-USERS = ("fitted", "agenda", "bigram", "cluster", "classifier", "unfitted")
+USERS = ("fitted", *KINDS, "unfitted")
 REWARDS = ("fitted", "standard")
 
 
@@ -52,7 +53,7 @@ def assemble(
     if error_rate is not None:
         error_rate = require_number("the error rate", error_rate, 0, 1)
     study.require_entities()
-    vocabulary = Vocabulary(study.domain)
+    vocabulary = study.vocabulary
     model = load_model(study.model, vocabulary) if study.model.exists() else None
     if model is None and user not in ("agenda", "unfitted") and (user or _has_corpus(study)):
         raise WozlabError(

@@ -21,11 +21,11 @@ from woz_core.study.folder import STUDY_FILE, Study
 
 def vocabularies(study: Study, dialogues: Sequence[Dialogue]) -> list[Vocabulary]:
     """A dialogue is read by the table that it ran on, unless the slots have changed."""
-    current, earlier = Vocabulary(study.domain), {}
+    current, earlier = study.vocabulary, {}
     for version, as_run in studies_as_run(study, dialogues).items():
         _require_slots(study, set(as_run.domain.slots) - set(study.domain.slots), dialogues)
         if as_run.domain.slots == study.domain.slots:
-            earlier[version] = Vocabulary(as_run.domain)
+            earlier[version] = as_run.vocabulary
     return [earlier.get(dialogue.study_version or "", current) for dialogue in dialogues]
 
 
@@ -38,7 +38,7 @@ def fit_model(
 ) -> Model:
     """`rating` names the answer or scale to fit the reward to. `user` spares the choice."""
     index, evidence = (
-        Vocabulary(study.domain).index,
+        study.vocabulary.index,
         replay(dialogues, vocabularies(study, dialogues)),
     )
     rating = _rating_name(study, dialogues, rating)

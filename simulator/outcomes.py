@@ -15,10 +15,8 @@ def successes(study: Study, dialogues: Sequence[Dialogue]) -> list[bool | None]:
     open_ = [n for n, d in enumerate(dialogues) if as_run[n].file.entities and d.can_be_judged]
     if open_:
         from simulator.replay import replay  # compiled code takes half a second to load
-        from woz_core.state.codec import Vocabulary
 
-        vocabularies = {run: Vocabulary(run.domain) for run in {as_run[n] for n in open_}}
-        chosen = [dialogues[n] for n in open_], [vocabularies[as_run[n]] for n in open_]
+        chosen = [dialogues[n] for n in open_], [as_run[n].vocabulary for n in open_]
         for n, success in zip(open_, replay(*chosen, outcomes_only=True).successes, strict=True):
             outcomes[n] = success
     return outcomes

@@ -122,7 +122,7 @@ _REGRESSED = {
     "bigram": partial(regress, habits=[CUE], by_context=False, freedom=3.0),
     "classifier": partial(regress, habits=[*range(len(HABITS))], by_context=True, freedom=FREEDOM),
 }
-KINDS = ("agenda", "bigram", "cluster", "classifier")
+KINDS = (*_TABLED, *_REGRESSED)
 
 
 def fit_users(turns: Sequence[Observed], kinds: Sequence[str] = KINDS) -> dict[str, UserModel]:

@@ -1,5 +1,7 @@
 """The contract that every learner keeps, and update rules worked out on paper."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -180,3 +182,10 @@ def test_tuned_beats_handcrafted_and_is_searched_once_for_each_simulator(folder)
         assert result.lead["handcrafted"].low > 0
     assert sorted(library.versions(Study(folder), "tuned")) == [1, 2]
     assert wozlab.Agent(folder, "tuned@2").start().text
+
+
+def test_the_learner_in_the_contributors_guide_works(monkeypatch):
+    guide, made = (Path(__file__).parents[2] / "CONTRIBUTING.md").read_text("utf-8"), {}
+    exec(guide.split("```python")[1].split("```")[0], made)
+    monkeypatch.setitem(ALGORITHMS, "new", ALGORITHMS["dp"]._replace(learner=made["ExpectedSarsa"]))
+    assert mdp.worth(solve("new", 10_000).policy) == pytest.approx(mdp.optimum(), rel=0.03)

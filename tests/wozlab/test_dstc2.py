@@ -14,6 +14,7 @@ def test_it_imports_whole(dstc2):
     folder, imported, fitted = dstc2
     assert (imported.dialogues, imported.turns, imported.notes) == (2118, 15611, [])
     assert (fitted.dialogues, fitted.turns) == (1612, 11677)
+    assert fitted.understanding
     assert wozlab.check(folder).entities == 110
 
 

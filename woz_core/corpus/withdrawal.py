@@ -59,7 +59,8 @@ def erase_recordings(study: Study, session: Session) -> None:
 def made_meanwhile(study: Study, reading: Transaction, since: int, until: int) -> list[str]:
     """Backups, exports, reports, models and policies that may hold a subject's words."""
     made = [copy.path for copy in copies_made(reading) if since <= copy.at <= until]
-    files = [study.model, *sorted(study.policies.glob("*/*.npz")), *sorted(study.reports.glob("*"))]
+    models = study.model, study.understanding
+    files = [*models, *sorted(study.policies.glob("*/*.npz")), *sorted(study.reports.glob("*"))]
     made += [
         str(f.resolve())
         for f in filter(Path.is_file, files)

@@ -41,7 +41,10 @@ def build_index(
 def _word(index: Index, value: int, place: int) -> int:
     if value >= len(index.start) - 1:  # a value from outside the study, which no entity has
         return 0
-    low, high = index.start[value], index.start[value + 1]
+    # A value leaves out only so many words, so a common one's is found at once.
+    first, end = index.start[value], index.start[value + 1]
+    low = max(first, end - (len(index.cells) // WORD + 1 - place))
+    high = min(end, first + place + 1)
     while low < high:
         middle = (low + high) >> 1
         if index.words[middle, 0] == place:

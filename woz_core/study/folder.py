@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from woz_core.errors import WozlabError
 from woz_core.files import read_text
@@ -19,6 +20,9 @@ from woz_core.study.domain import Domain
 from woz_core.study.references import mistakes
 from woz_core.study.schema import StudyFile
 from woz_core.study.table import read_entities
+
+if TYPE_CHECKING:
+    from woz_core.state.codec import Vocabulary
 
 STUDY_FILE = "study.yaml"
 Folder = str | PathLike[str]
@@ -65,6 +69,12 @@ class Study:
                 f"{self.folder / STUDY_FILE}: this study has no entity table, so it has no goals "
                 "to simulate. Add `entities` and `constraints`."
             )
+
+    @cached_property
+    def vocabulary(self) -> "Vocabulary":
+        from woz_core.state.codec import Vocabulary  # compiled code takes half a second to load
+
+        return Vocabulary(self.domain)
 
     @cached_property
     def generator(self) -> Generator:

@@ -12,7 +12,6 @@ from woz_core.acts import USER_ACTS, Act, Hypothesis, format_acts, parse_acts
 from woz_core.errors import WozlabError
 from woz_core.language.generation import Voice
 from woz_core.limits import MAX_ACTS, MAX_MESSAGE
-from woz_core.state.codec import Vocabulary
 from woz_core.state.live import DialogueState
 from woz_core.study.folder import Folder, Study
 
@@ -43,7 +42,7 @@ class Agent:
     ) -> None:
         self._study = Study(folder)
         self._study.require_entities()
-        self._vocabulary = Vocabulary(self._study.domain)
+        self._vocabulary = self._study.vocabulary
         rng = np.random.default_rng(seed)
         self.policy = pinned(self._study, policy)
         index = self._vocabulary.index

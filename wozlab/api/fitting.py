@@ -23,7 +23,6 @@ from woz_core.corpus.records import Dialogue
 from woz_core.errors import WozlabError, require_choice, require_seed, require_whole
 from woz_core.language.understanding.model import save_readers
 from woz_core.limits import MAX_DIALOGUES
-from woz_core.state.codec import Vocabulary
 from woz_core.state.space import usual_space
 from woz_core.study.folder import Folder, Study
 from wozlab.api import Names, listed
@@ -61,8 +60,7 @@ def fit(
     shape = usual_space(study.domain).shape(study.domain.constraints).layout
     with one_thread():
         model = fit_model(study, corpus, seed, rating)
-        readers, understood = fit_understander(study, corpus)
-        summary = replace(model.summary, include=[*listed(include)], understanding=understood)
+        summary = replace(model.summary, include=[*listed(include)])
         shown = demonstrations(corpus, vocabularies(study, corpus))
         if shown and (turns := int((shown.action != NO_ACTION).sum())):
             agreement = imitation.held_out_agreement(shown, shape)
@@ -74,6 +72,8 @@ def fit(
             summary.missing.append(
                 "No system act follows a labelled turn, so `wizard` is not fitted."
             )
+        readers, understood = fit_understander(study, corpus)
+    summary = replace(summary, understanding=understood)
     save_model(study, model._replace(summary=summary))
     save_readers(study.understanding, study.domain, readers)
     return summary
@@ -105,7 +105,7 @@ def assess(
     study.require_entities()
     if not study.model.exists():
         raise WozlabError(f"{study.model}: no fitted simulator yet. Run `wozlab fit {folder}`.")
-    model, sessions = load_model(study.model, Vocabulary(study.domain)), load_sessions(study)
+    model, sessions = load_model(study.model, study.vocabulary), load_sessions(study)
     fitted = model.summary
     splits = {dialogue.split for dialogue in counted(sessions, Filter(fitted.include))}
     split = split or next((name for name in HELD_OUT if name in splits), None)

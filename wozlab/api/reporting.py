@@ -23,7 +23,6 @@ from woz_core.corpus.records import Dialogue
 from woz_core.errors import WozlabError, require_seed
 from woz_core.exporting.writing import note_export, redactor_for
 from woz_core.files import replacing
-from woz_core.state.codec import Vocabulary
 from woz_core.study.folder import Folder, Study
 from wozlab.api import Names, listed, require_free
 from wozlab.api.explaining import explain_in
@@ -131,7 +130,7 @@ class _Story:
         study = self._study
         try:
             if study.file.entities and study.model.exists():
-                return load_model(study.model, Vocabulary(study.domain)).summary, None
+                return load_model(study.model, study.vocabulary).summary, None
         except WozlabError:
             return None, "The fitted one does not load in the study as it is. Run `wozlab fit`."
         return None, None

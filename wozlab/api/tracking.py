@@ -17,7 +17,6 @@ from woz_core.corpus.collection import Filter, counted, load_sessions
 from woz_core.corpus.records import Dialogue
 from woz_core.errors import WozlabError, require_choice, require_seed
 from woz_core.files import replacing
-from woz_core.state.codec import Vocabulary
 from woz_core.state.space import DEFAULT, Space
 from woz_core.state.trackers import TRACKERS
 from woz_core.study.folder import Folder, Study
@@ -98,7 +97,7 @@ def _splits(
 def _sessions(
     study: Study, tracker: str, train: list[Dialogue], corpus: list[Dialogue], seed: int
 ) -> Iterator[Session]:
-    vocabulary, learned = Vocabulary(study.domain), tracker == "learned"
+    vocabulary, learned = study.vocabulary, tracker == "learned"
     ear = Ear(study, train, with_words=learned)
     hearings = {d.id: ear.hear(d) for d in (train if learned and corpus is not train else [])}
     hearings |= {dialogue.id: ear.hear(dialogue) for dialogue in corpus}
