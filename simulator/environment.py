@@ -9,6 +9,7 @@ from simulator.channel.patterns import Channel, transmit
 from simulator.goals import GoalModel, draw_goal
 from simulator.reward import MAX_TURNS, Reward
 from simulator.users import moves, state
+from simulator.users.listening import listen
 from simulator.users.model import UserModel, choose_move, may_give_up
 from simulator.users.state import User
 from woz_core.compiled import Array, Float, Int, Record, Records, Seed, entry, kernel
@@ -74,7 +75,7 @@ class Step(NamedTuple):
 def _exchange(world: World, run: Run, lane: Lane, mind: Belief) -> bool:
     """The user replies to the system's turn. Returns whether that ends the dialogue."""
     user, index = lane.user, world.entities
-    state.listen(user, index, mind.system)
+    listen(user, index, mind.system)
     move = choose_move(user, world.user, lane.behaviour)
     gave_up = bool(moves.LEAVES[move]) and may_give_up(user)
     moves.speak(user, world.user.size, index, move, lane.behaviour, run.said)

@@ -9,6 +9,7 @@ from simulator.channel.model import Transmission
 from simulator.goals import Goal, as_goal
 from simulator.reward import Course
 from simulator.users import state
+from simulator.users.listening import listen
 from simulator.users.model import CURTLY, POLITELY
 from simulator.users.observations import Observed, situation
 from simulator.users.reading import as_moves_see, read_move, types_of
@@ -22,7 +23,7 @@ from woz_core.state.codec import Codec, Vocabulary
 from woz_core.state.coded import CodedTurn
 
 _begin = entry(state.begin)
-_listen = entry(state.listen)
+_listen = entry(listen)
 _remember = entry(state.remember)
 _satisfied = entry(state.satisfied)
 

@@ -8,6 +8,7 @@ from simulator.chance import Stream
 from simulator.goals import as_goal
 from simulator.users import moves, state
 from simulator.users.agenda import agenda_user
+from simulator.users.listening import listen
 from simulator.users.model import UserModel, choose_move
 from simulator.users.state import User
 from woz_core.acts import Act
@@ -25,7 +26,7 @@ def _respond(
     """Replace the system's `turn` with the user's reply."""
     if first:
         state.begin(user, index)
-    state.listen(user, index, turn)
+    listen(user, index, turn)
     user.setback = False  # a rehearsal should not end because the wizard is learning
     moves.speak(user, model.size, index, choose_move(user, model, stream), stream, turn)
     moves.as_choice(user, turn)

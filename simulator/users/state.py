@@ -11,11 +11,11 @@ import numpy as np
 from simulator.goals import Goal
 from woz_core.acts import LISTS, SYSTEM_ACTS
 from woz_core.compiled import Array, Int, Mask, Record, kernel, shaped
-from woz_core.compiled.bits import has, size
+from woz_core.compiled.bits import size
 from woz_core.state import coded
 from woz_core.state.belief import SEARCHABLE
-from woz_core.state.coded import ANY, NONE, CodedTurn
-from woz_core.state.index import Index, fits, holds, search
+from woz_core.state.coded import NONE, CodedTurn
+from woz_core.state.index import Index, fits
 
 # What the system has just done, relative to the goal.
 PROMPTS = (
@@ -53,9 +53,9 @@ MOST = 3  # counts in a context stop here, and so do the slots in one turn
 MOVE_COUNT = 32
 _CUED = [kind for kind in SYSTEM_ACTS.takes if kind not in ("matching", *LISTS)]
 CUES = 1 << len(_CUED)
-_CUES = np.array([1 << _CUED.index(kind) if kind in _CUED else 0 for kind in coded.TYPES])
-_CUES[[coded.LIST, coded.SHOW]] = (
-    _CUES[coded.OFFER] | _CUES[coded.SELECT]
+CUE_OF = np.array([1 << _CUED.index(kind) if kind in _CUED else 0 for kind in coded.TYPES])
+CUE_OF[[coded.LIST, coded.SHOW]] = (
+    CUE_OF[coded.OFFER] | CUE_OF[coded.SELECT]
 )  # which never go together
 
 
@@ -111,13 +111,13 @@ def begin(user: User, index: Index) -> None:
     user.trusting = user.refused = False
     user.seeks_another = user.goal.alternative
     for slot in range(index.constraints + 1):
-        _pursue(user, slot, user.goal.first[slot])
+        pursue(user, slot, user.goal.first[slot])
         user.has_fallback |= user.goal.first[slot] != user.goal.final[slot]
     user.moved = False
 
 
 @kernel
-def _pursue(user: User, slot: int, value: int) -> None:
+def pursue(user: User, slot: int, value: int) -> None:
     bit = 1 << slot
     user.wants[slot], user.moved = value, True
     user.cared = user.cared & ~bit | bit * (value >= 0)
@@ -126,121 +126,10 @@ def _pursue(user: User, slot: int, value: int) -> None:
 
 
 @kernel
-def _start_over(user: User) -> None:
+def start_over(user: User) -> None:
     """The goal stays, and must be said again."""
     user.said = user.confirmed = user.told = user.violated = 0
     user.offer, user.trusting = NONE, False
-
-
-@kernel
-def listen(user: User, index: Index, system: CodedTurn) -> None:
-    user.prompt, user.asked, user.mistaken = OPEN, NONE, 0
-    user.listed, user.choice = 0, NONE
-    content = (
-        user.offer != NONE and not user.violated and user.last not in (INFORMED, WANTED_ANOTHER)
-    )
-    if system.length and system.acts[0].type == coded.WELCOME:
-        _start_over(user)
-    _take_offer(user, index, system)
-    _take_refusal(user, index, system)
-    _take_questions(user, index, system)
-    user.violated = 0
-    for slot in range(index.constraints):
-        if has(user.told, slot) and not holds(index, user.offer, user.wants[slot]):
-            user.violated |= 1 << slot
-    prompt = user.prompt
-    grounded = user.confirmed if prompt == CONFIRMS_RIGHT else user.said
-    user.setback = (
-        prompt in (CONFIRMS_WRONG, SELECTS, REFUSES_WRONG, PARDON)
-        or (prompt == LISTS_NONE and user.mistaken != 0)
-        or (user.asked != NONE and has(grounded, user.asked))
-        or (prompt in (OFFERS, STAYS) and user.violated & user.said != 0)
-        or (prompt == OFFERS and content)
-        or (user.last == REQUESTED and user.requests & ~user.told != 0)
-        or (user.last == WANTED_ANOTHER and prompt not in (OFFERS, NO_MORE))
-        or (user.last == INFORMED and prompt == REQMORE)
-    )
-    user.setbacks += user.setback
-    user.confirmations += prompt in (CONFIRMS_RIGHT, CONFIRMS_WRONG, SELECTS)
-
-
-@kernel
-def _take_offer(user: User, index: Index, system: CodedTurn) -> None:
-    for n in range(system.length):
-        act = system.acts[n]
-        if act.type == coded.OFFER and act.value != NONE:
-            user.prompt = STAYS
-            if act.value != user.offer:
-                user.seeks_another &= user.offer == NONE or user.violated != 0
-                user.prompt, user.offer, user.trusting = OFFERS, act.value, False
-                # Whoever picked it from a list knows what it is.
-                user.told = 1 << index.constraints | user.cared * has(user.own_types, coded.CHOOSE)
-    for n in range(system.length):
-        act = system.acts[n]
-        if act.type == coded.INFORM and act.slot != NONE and user.offer != NONE:
-            user.told |= 1 << act.slot
-            user.prompt = STAYS if user.prompt == OPEN else user.prompt
-
-
-@kernel
-def _take_refusal(user: User, index: Index, system: CodedTurn) -> None:
-    """Only a true "nothing fits", about the user's own constraints, moves the goal on."""
-    refuses = excepts = wrong = False
-    for slot in range(index.constraints + 1):
-        user.named[slot] = ANY
-    for n in range(system.length):
-        act = system.acts[n]
-        refuses |= act.type in (coded.CANTHELP, coded.EXCEPTION)
-        excepts |= act.type == coded.EXCEPTION
-        if act.type == coded.CANTHELP and 0 <= act.slot <= index.constraints and act.value >= 0:
-            user.named[act.slot] = act.value
-            wrong |= act.value != user.wants[act.slot]
-            user.mistaken |= (act.value != user.wants[act.slot]) << act.slot
-    user.mistaken &= ~(1 << index.constraints)
-    if not refuses:
-        return
-    user.prompt, user.refusals = REFUSES_WRONG, user.refusals + 1
-    if excepts and not wrong:
-        user.prompt, user.seeks_another = NO_MORE, False
-    elif not wrong and search(index, user.named, user.goal.found) == 0:
-        user.prompt, user.offer, user.told, user.refused = REFUSES_RIGHT, NONE, 0, True
-        for slot in range(index.constraints):
-            if user.wants[slot] != user.goal.final[slot]:
-                _pursue(user, slot, user.goal.final[slot])
-                user.refused, user.mistaken = False, user.mistaken | 1 << slot
-
-
-@kernel
-def _take_questions(user: User, index: Index, system: CodedTurn) -> None:
-    user.cue = 0
-    for n in range(system.length):
-        kind, slot, value = system.acts[n].type, system.acts[n].slot, system.acts[n].value
-        user.cue |= _CUES[kind]
-        if kind in (coded.REQMORE, coded.REPEAT, coded.CONFIRM_DOMAIN) and user.prompt == OPEN:
-            user.prompt = REQMORE if kind == coded.REQMORE else PARDON
-            user.prompt = CONFIRMS_RIGHT if kind == coded.CONFIRM_DOMAIN else user.prompt
-        if kind in (coded.LIST, coded.SHOW) and value != NONE:
-            _take_item(user, index, value, kind == coded.SHOW)
-        if not 0 <= slot < index.constraints:
-            continue
-        if kind in (coded.EXPL_CONF, coded.IMPL_CONF, coded.MATCHING) and value != user.wants[slot]:
-            user.mistaken |= 1 << slot
-        if kind == coded.REQUEST:
-            user.asked, user.prompt = slot, ASKS_CARED if has(user.cared, slot) else ASKS_FREE
-        elif kind == coded.SELECT:
-            user.asked, user.prompt = slot, SELECTS
-        elif kind == coded.EXPL_CONF and user.prompt != CONFIRMS_WRONG:
-            right = value == user.wants[slot]
-            user.asked, user.prompt = slot, CONFIRMS_RIGHT if right else CONFIRMS_WRONG
-
-
-@kernel
-def _take_item(user: User, index: Index, entity: int, on_screen: bool) -> None:
-    """A user knows on a list what they are after."""
-    if user.choice == NONE and entity != user.offer and fits(index, entity, user.wants):
-        user.choice = user.listed
-    user.listed, user.on_screen = user.listed + 1, on_screen
-    user.prompt = LISTS_NONE if user.choice == NONE else SHOWS if on_screen else SPEAKS
 
 
 @kernel
@@ -256,13 +145,13 @@ def remember(user: User, index: Index, said: CodedTurn) -> None:
         user.own_types |= 1 << kind
         if kind == coded.INFORM and 0 <= slot < index.constraints:
             if value != user.wants[slot]:
-                _pursue(user, slot, value)
+                pursue(user, slot, value)
             user.said |= 1 << slot
             informs = True
         elif kind in (coded.REQUEST, coded.CONFIRM) and slot != NONE:
             user.last, user.requests = REQUESTED, user.requests | 1 << slot
         elif kind == coded.RESTART:
-            _start_over(user)
+            start_over(user)
         elif kind == coded.REQALTS:
             user.last = WANTED_ANOTHER
         elif kind == coded.AFFIRM and user.prompt == CONFIRMS_RIGHT and user.asked != NONE:

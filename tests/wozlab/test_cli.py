@@ -51,6 +51,10 @@ def test_the_loop_by_command_line_gives_the_fixed_json_keys(run, tmp_path):
     for score in policies.values():
         assert score["reward_ci"][0] < score["reward"] < score["reward_ci"][1]
         assert score["reward"] == pytest.approx(20 * score["success"] - score["turns"])
+    options = ("--algorithms", "dp", "--seeds", 1, "--dialogues", 50, "--test-dialogues", 50)
+    assert keys("compare", study, "--jobs", 1, *options)["results"][0]["policy"] == "dp"
+    assert "lead over tuned" in run("compare", study, *options)[1]
+    assert 0 <= keys("track", study, "--split", "dev", "--tracker", "bayes")["joint_accuracy"] <= 1
     assert len(keys("simulate", study, "--dialogues", 2, "--out", out)["dialogues"]) == 2
     assert out.read_text().count("Simulated dialogue") == 2
     assessed = keys("assess", study, "--split", "dev")

@@ -17,6 +17,7 @@ from woz_core.state.summaries.shape import Shape, Table, bins, crossed, level_of
 
 ACTIONS = {"speak": SPEAK, "show": SHOW, "confreq": CONFREQ}  # they follow those of `slots`
 SIZES = (2, 3, 4, 5, 6, 7, 9, 11, 13, 16, 19, 22, 25, 28, 32, 38, 50)
+TABLED_SLOTS = 12  # with more, a table has too many actions
 _CHOICE = (HEARD, 0.3, 0.7)
 _FEATURES = [
     *crossed(["no question would narrow", "one would"], bins("all matches", SIZES)),
@@ -36,7 +37,9 @@ def shape(constraints: Sequence[str]) -> Shape:
     )
     features = [name.replace(": open and is", ": would narrow and is") for name in features]
     actions |= {name: (kind, NONE) for name, kind in ACTIONS.items()}
-    return Shape(layout, [*_FEATURES, *features], actions, table)
+    return Shape(
+        layout, [*_FEATURES, *features], actions, table if layout.slots <= TABLED_SLOTS else None
+    )
 
 
 @kernel
