@@ -32,12 +32,13 @@ class Split(NamedTuple):
     model: Model
     fitted: Sequence[Dialogue]
     held_out: Sequence[Dialogue]
+    in_turn: bool = False  # the study's own simulator was fitted to both
 
 
 def try_out(study: Study, split: Split, user: str | None, simulated: int, seed: int) -> Trial:
     model, vocabulary = split.model, study.vocabulary
-    words = [fitting.vocabularies(study, part) for part in split[1:]]
-    known, tested = (replay(part, own) for part, own in zip(split[1:], words, strict=True))
+    words = [fitting.vocabularies(study, part) for part in split[1:3]]
+    known, tested = (replay(part, own) for part, own in zip(split[1:3], words, strict=True))
     # Dialogues that went through no channel are compared with ones that go through none.
     noisy = sum(turn.misheard is not None for d in split.held_out for turn in d.user_turns)
     share = noisy / max(1, sum(u.acts is not None for d in split.held_out for u in d.user_turns))
@@ -66,7 +67,7 @@ def try_out(study: Study, split: Split, user: str | None, simulated: int, seed: 
         real=[*zip(split.held_out, tested.successes, strict=True)],
         simulated=made,
         unfitted=plain,
-        thin=users.thin_contexts(known.turns, met.turns),
+        thin=users.thin_contexts(known.turns + tested.turns * split.in_turn, met.turns),
     )
 
 
@@ -74,7 +75,7 @@ def _wizard(
     split: Split, words: Sequence[Sequence[Vocabulary]], vocabulary: Vocabulary, seed: int
 ) -> tuple[Policy, Array]:
     """With no system acts to imitate, the handcrafted rules stand in."""
-    shown, later = (demonstrations(part, own) for part, own in zip(split[1:], words, strict=True))
+    shown, later = (demonstrations(part, own) for part, own in zip(split[1:3], words, strict=True))
     if not shown:
         return Handcrafted(vocabulary.index), np.zeros(0)
     manner = imitation.imitate(

@@ -126,7 +126,7 @@ def _missing(
     if reward and reward.assumed_success:
         yield (
             "Too few rated dialogues failed to show what success is worth, so the reward model "
-            "takes it to be worth 20 turns, as the standard reward does."
+            "leaves any failures out, and takes it to be worth 20 turns, as the standard one does."
         )
     if len(rated) < FEWEST_RATINGS or len({d.subject for d in rated}) < FEWEST_SUBJECTS:
         what = f"ratings of '{rating}'" if rating else "ratings"

@@ -87,7 +87,8 @@ def regression(features: Any, made: Array, freedom: float) -> tuple[Any, Array]:
     from sklearn.linear_model import LogisticRegression
 
     used = np.unique(features.nonzero()[1])
-    return LogisticRegression(C=freedom, tol=3e-4, max_iter=500).fit(features[:, used], made), used
+    weights = np.full(len(made), freedom)  # the same as C, which newer versions have renamed
+    return LogisticRegression(tol=3e-4, max_iter=500).fit(features[:, used], made, weights), used
 
 
 def regress(

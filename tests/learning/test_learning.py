@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -60,9 +61,7 @@ def test_a_policy_outlives_new_rows_but_not_new_slots(demo):
     assert wozlab.evaluate(demo, "sarsa", dialogues=1000).policies["sarsa"].success.mean > 0.9
     study = demo / "study.yaml"
     text = study.read_text().replace('  inform(hours): "{name} is open {value}."\n', "")
-    study.write_text(
-        text.replace("  hours:\n    label: opening hours\n    cues: [open, opening times]\n", "")
-    )
+    study.write_text(re.sub(r"  hours:\n.*\n.*\n", "", text))
     with pytest.raises(WozlabError, match="other slots"):
         wozlab.Agent(demo)
 

@@ -200,3 +200,16 @@ def test_a_merged_cell_holds_for_all_its_rows(start):
     book.save(file)
     cities = [entity["city"] for entity in start(file.getvalue(), "a.xlsx")[1].domain.entities]
     assert cities == ["Leeds", "Leeds", "York"]
+
+
+def test_yes_and_no_in_several_spellings_are_two_values_and_replies_keep_to_one_spelling(tmp_path):
+    rows = "A,Tent,Y,4,9\nB,TENT,Yes,2,8\nC,Tent,no,4,7\nD,Hut,N,2,6\n"
+    (table := tmp_path / "sites.csv").write_text(
+        "Name,Type,Dogs?,Stars,Price per night (£)\n" + rows, "utf-8"
+    )
+    checked = wozlab.init(tmp_path / "s", from_=table, slots=["type", "dogs?", "stars"])
+    assert [*checked.slots["dogs?"]] == ["no", "yes"]
+    agent = wozlab.Agent(tmp_path / "s", "handcrafted")
+    assert "type, dogs or stars" in agent.start().text
+    assert "The type of B is Tent." in agent.say("a two star tent").text
+    assert agent.say("how much is it?").text.endswith("is 8.")

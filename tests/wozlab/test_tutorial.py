@@ -1,5 +1,6 @@
 """The tutorial's files and commands, run as they stand, with scripted subjects and a wizard."""
 
+import html
 import io
 import re
 import shlex
@@ -64,4 +65,8 @@ def test_it_leads_from_a_spreadsheet_to_a_report_on_a_live_policy(tmp_path, monk
             assert ending.value.code == 0, words
     assert "Comet Chase" in capsys.readouterr().out
     assert [d.policy for d in wozlab.dialogues("games")].count("sarsa@1") == len(WISHES)
-    assert "3 subjects in &#39;learned&#39;" in Path("games/reports/report.html").read_text("utf-8")
+    report = html.unescape(Path("games/reports/report.html").read_text("utf-8"))
+    assert "3 subjects in 'learned'" in report
+    assert "Phase 2 had 3 subjects and 6 dialogues. The design was within subjects" in report
+    assert "A real dialogue with sarsa@1 in the condition 'learned'" in report
+    assert {*wozlab.stats("games").tests["second"]} == {"learned"}

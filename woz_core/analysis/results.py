@@ -78,9 +78,9 @@ def analyse(
         }
         for measure in dict.fromkeys([*(name for name in _OWN if name in samples), *samples])
     }
-    tests = [
-        t for m, by in estimates.items() if m not in CAVEATS for t in _tests(m, [*by], samples)
-    ]
+    phases = [*{id(file): file.conditions for file in files}.values()]
+    tested = {m: _pairs([*by], phases) for m, by in estimates.items() if m not in CAVEATS}
+    tests = [test for m, pairs in tested.items() for test in _tests(m, pairs, samples)]
     return Results(estimates, tests, _reliability(forms), agreement(dialogues))
 
 
@@ -120,9 +120,15 @@ def _ratings(
             yield f"rating {name}" if name in (*_OWN, *CAVEATS) else name, answer
 
 
-def _tests(measure: str, conditions: Sequence[str], samples: Samples) -> list[Test]:
+def _pairs(conditions: Sequence[str], phases: Sequence[Container[str]]) -> list[tuple[str, str]]:
+    """Those that ran under one version of the study, unless none did."""
+    pairs = [*combinations(conditions, 2)]
+    return [(a, b) for a, b in pairs if any(a in own and b in own for own in phases)] or pairs
+
+
+def _tests(measure: str, compared: Sequence[tuple[str, str]], samples: Samples) -> list[Test]:
     by = samples[measure]
-    pairs = [(a, b, inference.compare(by[a], by[b])) for a, b in combinations(conditions, 2)]
+    pairs = [(a, b, inference.compare(by[a], by[b])) for a, b in compared]
     made = [(a, b, outcome) for a, b, outcome in pairs if outcome]
     adjusted = inference.holm([outcome.p for _, _, outcome in made])
     return [Test(measure, *test, p) for test, p in zip(made, adjusted, strict=True)]

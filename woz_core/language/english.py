@@ -14,7 +14,7 @@ _CUES = {
     "reqalts": """anything else, something else, another, how about, what about, what else,
         somewhere else, anywhere else, any other, any others, other options, other ones,
         alternative, a different, something different, next one, not that one, not this one,
-        any more, more options,
+        any more, more options, the others,
         how bout, don't want that, don't want it,
         don't like that, don't like it, don't like this""",
     "reqmore": "tell me more, more details, more information, more info, more about",
@@ -47,7 +47,7 @@ ALONE = {
     "affirm": _phrases("right, sure, y, ya, ye, it is, I do, please do, absolutely, indeed"),
     "negate": _phrases("n, not at all"),
     "ack": _phrases("k, kay, good, great, fine, cool, nice, perfect"),
-    "reqalts": _phrases("next, other, others, different, else"),
+    "reqalts": _phrases("next, skip, other, others, different, else"),
     "reqmore": _phrases("more, details, info, go on"),
     "repeat": _phrases("what, pardon, huh, again, sorry what"),
     "bye": _phrases("quit, exit, done, stop, that's it"),
@@ -67,6 +67,9 @@ JOINING = frozenset(("or", "nor"))
 # These waive the slot that goes by that name, if the study has one.
 ANYWHERE, PLACE = frozenset(("anywhere", "wherever", "where")), "location"
 ENDINGS = ("s", "es", "ly", "er", "r", "est", "st", "ern", "ish", "ed", "d", "ing")
+_NUMBERS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen twenty"""
+NUMBERS = {str(n): word for n, word in enumerate(_NUMBERS.split(), 1)}
 YES, NO = frozenset(("yes", "true", "1", "y")), frozenset(("no", "false", "0", "n"))
 
 # Where a value or a slot goes by one phrase of a group, the others mean it too.
@@ -78,7 +81,7 @@ _SYNONYMS = (
     "price, price range, cost, how much, how expensive, how cheap, how pricey",
     "area, part of town, side of town, part of the city, location, neighbourhood, district",
     "address, where is it, where it is, where is that, where's that, where are they",
-    "phone, phone number, telephone, telephone number",
+    "phone, phone number, phone no, telephone, telephone number",
     "postcode, postal code, zip, zip code",
     "food, cuisine",
     "name, what is it called, what's it called",

@@ -68,7 +68,8 @@ class Generator:
             rivals = [a for a in turn if (a.type, a.slot) == (act.type, act.slot)]
             options = [self._phrase(act.slot, rival.value or "") for rival in rivals]
             return self._fill("select", act.slot, options=self._list(options, "or"))
-        value = self._list(self._domain.split(act.slot, act.value or ""), "and")
+        words = self._domain.held if act.slot in self._domain.constraints else self._domain.split
+        value = self._list(words(act.slot, act.value or ""), "and")
         key = "inform.unknown" if act.type == "inform" and not value else act.type
         return self._fill(
             key, act.slot, name=name, value=value, phrase=self._phrase(act.slot, value)

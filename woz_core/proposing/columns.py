@@ -8,6 +8,7 @@ from functools import cached_property
 from statistics import fmean
 
 from woz_core.errors import WozlabError
+from woz_core.language.english import NO, YES
 from woz_core.limits import MAX_ENTITIES
 from woz_core.sheets.delimited import find_sheet, guess_sheet
 from woz_core.sheets.numbers import with_points
@@ -96,6 +97,15 @@ class Table:
         return Table(self.source, [self.lines[row] for row in rows], columns)
 
 
+def _yes_or_no(cells: Sequence[str]) -> Sequence[str]:
+    """A column that says yes and no in several ways, such as Y and Yes, says it in one."""
+    words = {cell: fold(cell) for cell in set(cells) if cell and fold(cell) not in MISSING}
+    yes, no = (kind.intersection(words.values()) for kind in (YES, NO))
+    if max(len(yes), len(no)) < 2 or not (yes | no).issuperset(words.values()):
+        return cells
+    return [("yes" if words[cell] in yes else "no") if cell in words else cell for cell in cells]
+
+
 def read_columns(source: str, text: str, known: Sequence[str] = ()) -> Table:
     """Names come out in lower case. A column with no name or no cells is left out."""
     sheet = find_sheet(source, text, known, squash) if known else None
@@ -112,5 +122,5 @@ def read_columns(source: str, text: str, known: Sequence[str] = ()) -> Table:
         if name.strip() and any(cells):
             if fold(name) in columns:
                 raise WozlabError(f"{source}: two columns are called '{tidy(name)}'. Rename one.")
-            columns[fold(name)] = Column(tidy(name).lower(), with_points(cells))
+            columns[fold(name)] = Column(tidy(name).lower(), _yes_or_no(with_points(cells)))
     return Table(source, [line for line, _ in rows], [*columns.values()])

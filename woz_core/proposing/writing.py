@@ -10,6 +10,7 @@ from woz_core.errors import WozlabError
 from woz_core.proposing.columns import MISSING, Column
 from woz_core.proposing.roles import Roles
 from woz_core.sheets.delimited import to_text
+from woz_core.study.domain import commonest_spellings
 from woz_core.study.folder import STUDY_FILE, Study, StudySource
 from woz_core.study.schema import StudyFile
 from woz_core.study.starters import create, to_yaml
@@ -110,7 +111,7 @@ def _about_entities(roles: Roles, values: Mapping[str, Sequence[str]]) -> list[t
 
 
 def _label(column: Column) -> str:
-    return _LABELS.get(column.name) or column.name.replace("_", " ").strip() or column.name
+    return _LABELS.get(column.name) or column.name.replace("_", " ").strip(" ?:") or column.name
 
 
 def _constraint(column: Column, values: Sequence[str]) -> Keys:
@@ -137,7 +138,7 @@ def _templates(roles: Roles) -> dict[str, str]:
     templates["welcomemsg"] = _plain(templates["welcomemsg"])
     for column in roles.constraints:
         if 1 < len(column.counts) <= 5:
-            spelt = {fold(v): v for cell in column.filled for v in column.split(cell)}
+            spelt = commonest_spellings((v for c in column.filled for v in column.split(c)), ())
             choices = _plain(_either([spelt[key] for key in sorted(spelt)]))
             question = f"Which {{label}} would you like: {choices}?"
             if set(column.counts) in _YES_OR_NO:

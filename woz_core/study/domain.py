@@ -32,7 +32,7 @@ class Domain:
         self._separators = {slot: spec.separator for slot, spec in file.constraints.items()}
         self._slot_spellings = {fold(slot): slot for slot in (*self.slots, THIS)}
         self._spellings = {
-            slot: _commonest_spellings(
+            slot: commonest_spellings(
                 (value for entity in entities for value in self.split(slot, entity[slot])),
                 file.constraints[slot].values if slot != NAME else (),
             )
@@ -106,7 +106,7 @@ def _check_choice(act: Act) -> Act:
     return Act(act.type, ITEM, place)
 
 
-def _commonest_spellings(found: Iterable[str], declared: Iterable[str]) -> dict[str, str]:
+def commonest_spellings(found: Iterable[str], declared: Iterable[str]) -> dict[str, str]:
     spellings: dict[str, str] = {}
     for value in (*(value for value, _ in Counter(found).most_common()), *declared):
         spellings.setdefault(fold(value), value)

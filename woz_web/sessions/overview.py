@@ -1,6 +1,6 @@
 """The researcher's view of a study: who is where, and how far each condition has come."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from woz_core.language.noise import word_error_count
@@ -31,13 +31,15 @@ def by_order(file: StudyFile, sessions: Iterable[LiveSession]) -> list[OrderProg
     return [OrderProgress(order, *(count[order] for count in counts)) for order in orders]
 
 
-def by_condition(file: StudyFile, sessions: Iterable[LiveSession]) -> list[ConditionProgress]:
-    """Pilots and rehearsals are left out."""
+def by_condition(file: StudyFile, sessions: Collection[LiveSession]) -> list[ConditionProgress]:
+    """Pilots and rehearsals are left out. A condition that the file has since dropped stays."""
     dialogues = [
         d for s in sessions for d in s.replay.dialogues if d.source == "live" and d.user_turns
     ]
     rows = []
-    for name, condition in file.conditions.items():
+    earlier = {name: own for s in sessions for name, own in s.file.conditions.items()}
+    met = {name: earlier[name] for name in earlier if any(d.condition == name for d in dialogues)}
+    for name, condition in (met | file.conditions).items():
         own = [dialogue for dialogue in dialogues if dialogue.condition == name]
         subjects = {dialogue.subject for dialogue in own if dialogue.exit == "completed"}
         errors, words = word_error_count(own)

@@ -142,4 +142,4 @@ def _by_subject(study: Study, corpus: Sequence[Dialogue], fitted: FitSummary) ->
         known, rating = [corpus[n] for n in kept], fitted.reward.question if fitted.reward else None
         rated = any(rating in dialogue.ratings for dialogue in known)
         model = fit_model(study, known, fitted.seed, rating if rated else None, fitted.user)
-        yield Split(model, known, [corpus[n] for n in held_out])
+        yield Split(model, known, [corpus[n] for n in held_out], in_turn=True)

@@ -32,7 +32,7 @@ from wozlab.reporting.document import Block, Table, Transcript, render
 from wozlab.reporting.explaining import describe
 from wozlab.reporting.policies import Policies
 
-SAMPLES = 3
+SAMPLES = 12  # at most
 ORDER = (
     *("Subjects", "Results by condition", "Wizards", "The simulator", "The reward model"),
     *("Learning", "Policies in simulation", "Does the ranking hold?", "What the best policy does"),
@@ -95,7 +95,7 @@ class _Story:
         """At random, one of each outcome in each condition."""
         order = np.random.default_rng(self._seed).permutation(len(self.corpus)).tolist()
         kinds = {(self.corpus[n].condition, self._won[n]): n for n in order}
-        return sorted([*kinds.values()][: max(SAMPLES, len(self._study.file.conditions))])
+        return sorted([*kinds.values()][:SAMPLES])
 
     def sections(self) -> Iterator[tuple[str, Iterator[Block]]]:
         study, corpus = self._study, self.corpus
@@ -113,7 +113,8 @@ class _Story:
         elif fit or (study.file.entities and library.learned_names(study)):
             simulator = assemble(study, None if fit else "agenda", None, "standard")
             train = counted(self._sessions, Filter(fit.include, ["train"])) if fit else []
-            policies = Policies(study, simulator, self._seed)
+            met = (name for d in corpus for name in (d.policy, d.copilot) if name)
+            policies = Policies(study, simulator, self._seed, met)
             yield "Learning", policies.curves()
             yield "Policies in simulation", policies.comparison()
             yield "Does the ranking hold?", policies.ranking(train) if fit else iter(())

@@ -78,7 +78,7 @@ def _compared(result: Comparison) -> Output:
     ]
     for rate, rows in result.results.groupby("error_rate", sort=False):
         lines += ["", f"At {rate:.0%} errors:", *aligned([*_rows(rows)])]
-    lines += ["", *simulator_lines(result.simulator)]
+    lines += ["", *simulator_lines(result.simulator, with_rate=False)]
     lines.append(f"Tables and learning curves are in {result.files[0].parent}.")
     tables = {k: getattr(result, k).to_dict("records") for k in ("results", "pairs", "curves")}
     return Output(lines, vars(result) | tables | {"files": [*map(str, result.files)]})

@@ -110,11 +110,12 @@ def exported(result: Exported, out: Path, payments: bool, verbatim: bool) -> Out
     return Output(lines, asdict(result))
 
 
-def simulator_lines(setup: Setup) -> list[str]:
+def simulator_lines(setup: Setup, with_rate: bool = True) -> list[str]:
     corpus = count_dialogues(setup.fitted_to, setup.simulated_corpus)
+    rate = f" at {setup.error_rate:.0%} errors" * with_rate
     why = f" ({setup.why_standard})" if setup.why_standard else ""
     return [
-        f"Simulator: {setup.user} user, {setup.channel} channel at {setup.error_rate:.0%} errors; "
+        f"Simulator: {setup.user} user, {setup.channel} channel{rate}; "
         + (f"corpus of {corpus}." if setup.fitted_to else "no corpus."),
         f"Reward: {setup.reward}{why}.",
     ]

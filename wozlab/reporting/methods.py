@@ -1,5 +1,6 @@
 """A methods paragraph, from the settings that the dialogues and policies really had."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from typing import Any
@@ -41,27 +42,33 @@ def _collection(study: Study, corpus: Sequence[Dialogue]) -> Iterator[str]:
         else:
             who = count(people, "pilot subject" if source == "pilot" else "subject")
             yield f"We collected {size} from {who}, in a browser."
-            files = [earlier.get(d.study_version or "", study).file for d in own]
-            yield from _protocol(own, files)
+            phases: dict[object, list[tuple[Dialogue, StudyFile]]] = defaultdict(list)
+            for dialogue in own:
+                file = earlier.get(dialogue.study_version or "", study).file
+                asked = tuple(question.id for question in file.rating)
+                design = file.design, file.tasks_a_subject, asked, repr(file.conditions)
+                phases[design].append((dialogue, file))
+            for number, phase in enumerate(phases.values(), 1):
+                if len(phases) > 1:
+                    subjects = count(len({dialogue.subject for dialogue, _ in phase}), "subject")
+                    yield f"Phase {number} had {subjects} and {count(len(phase), 'dialogue')}."
+                yield from _protocol([dialogue for dialogue, _ in phase], phase[0][1])
 
 
-def _protocol(dialogues: Sequence[Dialogue], files: Sequence[StudyFile]) -> Iterator[str]:
-    last = files[-1]
-    if len(versions := {dialogue.study_version for dialogue in dialogues}) > 1:
-        yield f"The study file had {len(versions)} versions, of which the last is described."
-    met = {
-        d.condition: _condition(file.conditions[d.condition], d)
-        for d, file in zip(dialogues, files, strict=True)
-        if d.condition in file.conditions
-    }
-    if len(last.conditions) > 1:
-        order = ", in the orders of a balanced Latin square" * (last.design == "within")
-        yield f"The design was {last.design} subjects{order}."
-    yield f"Each subject had {count(last.tasks_a_subject, 'task')}."
-    yield from (f"In the condition '{name}', {how}." for name, how in met.items())
-    if scales := dict.fromkeys(q.subscale or q.id for q in last.rating if not q.expect):
-        questions = count(len(last.rating), "question")
-        yield f"After each task, subjects answered {questions} ({', '.join(scales)})."
+def _protocol(dialogues: Sequence[Dialogue], file: StudyFile) -> Iterator[str]:
+    """Of dialogues that ran under one design."""
+    if len(file.conditions) > 1:
+        order = ", in the orders of a balanced Latin square" * (file.design == "within")
+        yield f"The design was {file.design} subjects{order}."
+    yield f"Each subject had {count(file.tasks_a_subject, 'task')}."
+    met = {dialogue.condition: dialogue for dialogue in dialogues}
+    for name, condition in file.conditions.items():
+        if name in met:
+            yield f"In the condition '{name}', {_condition(condition, met[name])}."
+    if scales := dict.fromkeys(q.subscale or q.id for q in file.rating if not q.expect):
+        questions = f"{count(len(file.rating), 'question')} ({', '.join(scales)})"
+        verdict = "said whether they had succeeded, and " * bool(file.entities)
+        yield f"After each task, subjects {verdict}answered {questions}."
 
 
 def _condition(condition: Condition, dialogue: Dialogue) -> str:

@@ -83,7 +83,7 @@ def reward(fit: FitSummary, result: Assessment | None) -> Iterator[Block]:
         yield "There are too few ratings to fit one."
         return
     rows = [
-        [TERMS.get(term, term), with_interval(model.weights[term], *interval, "+.3f")]
+        [TERMS.get(term, term), with_interval(model.weights[term], *interval, "+z.3f")]
         for term, interval in model.intervals.items()
     ]
     rated = count(model.ratings, "simulated rating" if fit.simulated else "rating")

@@ -1,7 +1,7 @@
 """The report's sections on policies. Every figure in them is simulated, unless it says not."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, pairwise
 from typing import Any
@@ -34,19 +34,21 @@ RESAMPLES, RESAMPLED_TURNS = (10, 20), 50_000  # as many as hold this many turns
 
 
 class Policies:
-    def __init__(self, study: Study, simulator: Simulator, seed: int) -> None:
+    def __init__(self, study: Study, simulator: Simulator, seed: int, met: Iterable[str]) -> None:
+        """`met` names the versions that ran in the study's own dialogues."""
         self._study, self._simulator, self._seed = study, simulator, seed
         self.headers: dict[str, dict[str, Any]] = {}  # of the learned ones
         self._loaded: dict[str, Strategy] = {}
         self.problems: list[str] = []
         learned, names = library.learned_names(study), []
-        for name in (n for n in library.names(study) if n not in learned[MOST_LEARNED:]):
+        live = [name for name in dict.fromkeys(met) if name.partition("@")[0] in learned]
+        for name in [*live, *(n for n in library.names(study) if n not in learned[MOST_LEARNED:])]:
             try:
-                names += [self._checked(name, name in learned)]
+                names += [self._checked(name, name in (*learned, *live))]
             except WozlabError:
                 self.problems.append(f"{name} is left out: it does not load in the study as it is.")
-        outcomes = {name: self._run(simulator.world, name, MAIN) for name in names}
-        self.names = sorted(names, key=lambda name: -outcomes[name]["reward"].mean())
+        outcomes = {name: self._run(simulator.world, name, MAIN) for name in dict.fromkeys(names)}
+        self.names = sorted(outcomes, key=lambda name: -outcomes[name]["reward"].mean())
         self._outcomes = {name: outcomes[name] for name in self.names}
 
     def _checked(self, name: str, learned: bool) -> str:

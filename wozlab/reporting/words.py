@@ -10,7 +10,7 @@ def count_dialogues(total: int, simulated: bool) -> str:
 
 
 def number(value: float | None, digits: int = 2) -> str:
-    return "-" if value is None else f"{value:.{digits}f}"
+    return "-" if value is None else f"{value:z.{digits}f}"
 
 
 def share(value: float | None) -> str:

@@ -26,7 +26,7 @@ constraints:
     synonyms:
       electronic: [electronica, techno, dance music]
   artist:
-    cues: [singer, band, who is this, who sings]
+    cues: [singer, band, who is this, who sings, who is it by, "who's it by"]
   album:
     cues: [record]
 

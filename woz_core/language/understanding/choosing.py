@@ -8,16 +8,15 @@ from rapidfuzz import fuzz
 
 from woz_core.acts import ITEM, Act, Hypothesis, listed_names
 from woz_core.corpus.records import Recognition
+from woz_core.language.english import NUMBERS
 from woz_core.words import fold
 
 SURE = 0.95
 LONGEST = 60  # words read
 ALIKE = 88  # of 100, from which some words count as a name
-_CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen twenty"""
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
     thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
-_COUNTED = {word: n for n, word in enumerate(_CARDINALS.split(), 1)}
+_COUNTED = {word: int(figures) for figures, word in NUMBERS.items()}
 _RANKED = {word: n for n, word in enumerate(_ORDINALS.split(), 1)}
 _RANKED |= {"former": 1, "top": 1, "last": -1, "latter": -1, "bottom": -1}
 _NUMBERING = {"number", "no", "nr", "option", "item", "track", "song"}

@@ -150,6 +150,10 @@ def _names(domain: Domain, file: StudyFile) -> Iterator[tuple[str, Act]]:
         for value in domain.values[slot]:
             for phrase in {value: None, _ASIDE.sub("", value): None}:
                 yield phrase, Act("inform", slot, value)
+            if file.is_english and value in english.NUMBERS and slot != NAME:  # "four star"
+                label = domain.labels[slot]
+                for noun in dict.fromkeys((label, label.removesuffix("s"))):
+                    yield f"{english.NUMBERS[value]} {noun}", Act("inform", slot, value)
             if "&" in value and file.is_english:
                 yield value.replace("&", " and "), Act("inform", slot, value)
     for slot, spec in file.constraints.items():
@@ -157,7 +161,8 @@ def _names(domain: Domain, file: StudyFile) -> Iterator[tuple[str, Act]]:
             for synonym in synonyms:
                 yield synonym, Act("inform", slot, domain.spell(slot, value))
     for slot, asked in {**file.constraints, **file.requestable}.items():
-        for cue in (slot, domain.labels[slot], *asked.cues):
+        label = domain.labels[slot]
+        for cue in (slot, label, _ASIDE.sub("", label).partition(" per ")[0], *asked.cues):
             yield cue, Act("request", slot)
     if file.entities and file.is_english:
         yield NAME, Act("request", NAME)

@@ -114,7 +114,7 @@ def _fit_heads(
     names = [*columns, BIAS]
     weights = np.zeros((len(names), len(acts)), np.float32)
     for column, act in enumerate(acts):
-        model = LogisticRegression(C=C, solver="liblinear", tol=1e-2, intercept_scaling=VOTE)
-        model.fit(matrix, [act in label for label in labels], np.array(counts, float))
+        model = LogisticRegression(solver="liblinear", tol=1e-2, intercept_scaling=VOTE)
+        model.fit(matrix, [act in label for label in labels], C * np.array(counts))
         weights[:, column] = [*model.coef_[0], model.intercept_[0]]
     return Heads(acts, {hashed(name): row for row, name in enumerate(names)}, weights)
