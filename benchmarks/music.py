@@ -58,7 +58,7 @@ def measure(scratch: Path) -> None:
         reward = wozlab.fit(study).reward
         assert reward
         wozlab.learn(study, reward="fitted")
-        lead = wozlab.evaluate(study, ["sarsa", "wizard", "tuned"], reward="fitted").lead
+        lead = wozlab.evaluate(study, ["sarsa", "wizard", "tuned"], dialogues=200_000).lead
         bands = (f"{b.action} from {b.least}" for b in wozlab.explain(study).thresholds)
         leads = (with_interval(*lead[name], "+.3f") for name in ("wizard", "tuned"))
         error = f"{misfit(reward.reward.lists, taste):.2f}"

@@ -60,10 +60,16 @@ def _connect(stack: ExitStack, scheduler: str) -> None:
 
 def aside(work: Callable[[], Result]) -> Callable[[], Result]:
     """Start on another core, if there is one to be had. Calling what it returns waits for it."""
-    from joblib.externals.loky import get_reusable_executor
+    from joblib.externals.loky import ProcessPoolExecutor  # the reusable one is joblib's own
 
     if count_workers(None) == 1 or multiprocessing.parent_process():
         return work
-    executor = get_reusable_executor(1, initializer=gc.set_threshold, initargs=(100_000,))
-    result: Callable[[], Result] = executor.submit(work).result
-    return result
+    executor = ProcessPoolExecutor(1, initializer=gc.set_threshold, initargs=(100_000,))
+    future = executor.submit(work)
+
+    def wait() -> Result:
+        with executor:
+            result: Result = future.result()
+        return result
+
+    return wait

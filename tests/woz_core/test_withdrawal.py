@@ -61,6 +61,7 @@ def test_recordings_go_copies_are_named_and_payment_stays_unlinked(server, folde
         str(tmp_path / "out.jsonl"),
         wozlab.backup(folder).path,
         str(folder / "models" / "simulator.npz"),
+        str(folder / "models" / "understanding.npz"),
     ]
     if way == "command":
         assert wozlab.withdraw(folder, "WORKER123").earlier == copies

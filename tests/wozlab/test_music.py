@@ -17,7 +17,7 @@ def test_ratings_of_lists_become_thresholds_that_follow_them(tmp_path):
         assert (reward.success, reward.turn) == pytest.approx((music.SUCCESS, music.TURN), rel=0.1)
         assert music.misfit(reward.lists, taste) < 0.2
         assert wozlab.learn(folder).simulator.reward == "fitted"
-        lead = wozlab.evaluate(folder, ["sarsa", "wizard", "tuned"]).lead
+        lead = wozlab.evaluate(folder, ["sarsa", "wizard", "tuned"], dialogues=200_000).lead
         assert min(lead["wizard"].low, lead["tuned"].low) > 0
         bands = wozlab.explain(folder).thresholds
         assert [band.action for band in bands] == ["speak", "show", "ask"]
