@@ -11,6 +11,7 @@ from hypothesis import settings
 
 import wozlab
 from benchmarks.services import PostgreSQL, program
+from benchmarks.speech import MODEL
 from tests.support import require
 from tests.support.server import RunningServer
 from tests.support.studies import configure
@@ -76,6 +77,13 @@ def database(request):
     if request.param == "sqlite":
         return []
     return ["--database", request.getfixturevalue("postgres").new_database()]
+
+
+@pytest.fixture(scope="session")
+def speech_model():
+    require(shutil.which("espeak-ng"), "install espeak-ng")
+    require(MODEL.is_dir(), "run .ci/speech-model, which converts a small Whisper model")
+    return MODEL
 
 
 @pytest.fixture(scope="session")

@@ -23,7 +23,7 @@ from woz_core.study.folder import Study
 from woz_web import sockets
 from woz_web.access.identity import Access
 from woz_web.access.keys import Keys
-from woz_web.access.origins import public_address
+from woz_web.access.origins import allows_microphone, public_address
 from woz_web.cluster import bell
 from woz_web.cluster.peers import Peers
 from woz_web.listener import listen
@@ -33,8 +33,15 @@ from woz_web.sessions.timekeeper import Timekeeper
 from woz_web.sockets.exchange import Exchange
 from woz_web.sockets.gate import Gate
 from woz_web.threads import off_loop
+from woz_web.voice.hearing import Hearing
+from woz_web.voice.views import records
 from woz_web.workshop import Jobs, Workshop
 
+NO_MICROPHONE = (
+    "This study records speech, but browsers allow no microphone at %s. Before any subject "
+    "arrives, put an HTTPS proxy in front and name it with --url. Without one, only a browser on "
+    "this machine can take part, by 127.0.0.1."
+)
 log = logging.getLogger(__name__)
 
 
@@ -44,6 +51,7 @@ class Links(NamedTuple):
     researcher: str
     pilot: str
     chat: str | None = None  # with a learned policy, if the study has one
+    typist: str | None = None  # if a condition has one
 
 
 class Settings(NamedTuple):
@@ -79,12 +87,15 @@ class Server:
             self._http = listen(settings.host, settings.port, site)
             self._cleanup.callback(self._http.stop, 0)
             lab.edition.warm_up()
+            self._cleanup.enter_context(closing(Hearing(lab))).start()
             self._start_chores(lab, access, exchange)
             if isinstance(lab.store.backend, PostgreSQL):
                 self._every(10, gate.pass_on)
             self._cleanup = self._cleanup.pop_all()
         address = public or _address(settings.host, self._http.server_port)
-        self.links = _links(address, access, next(iter(learned_names(study)), None))
+        self.links = _links(address, access, study)
+        if records(study.file) and not allows_microphone(address):
+            log.warning(NO_MICROPHONE, address)
 
     def __enter__(self) -> Self:
         if threading.current_thread() is threading.main_thread():
@@ -169,11 +180,14 @@ def _address(host: str, port: int | None) -> str:
     return f"http://{f'[{shown}]' if ':' in shown else shown}:{port}"
 
 
-def _links(address: str, access: Access, learned: str | None) -> Links:
+def _links(address: str, access: Access, study: Study) -> Links:
+    learned = next(iter(learned_names(study)), None)
+    typed = any(condition.listener == "typist" for condition in study.file.conditions.values())
     return Links(
         subject=f"{address}/join/{[*access.personal_codes(), access.keys.join][0]}",
         wizard=f"{address}/console?key={access.keys.wizard}",
         researcher=f"{address}/dashboard?key={access.keys.researcher}",
         pilot=f"{address}/join/{access.pilot_code}",
         chat=learned and f"{address}/try/{quote(learned)}?key={access.keys.researcher}",
+        typist=f"{address}/typist?key={access.keys.annotator}" if typed else None,
     )

@@ -10,13 +10,22 @@ NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
-@pytest.fixture(scope="session")
-def browser():
+def launch(playwright, *options):
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
     require(path, "install Chromium or Chrome, and put it on PATH or name it in $CHROMIUM")
     expect.set_options(timeout=20_000)
+    return playwright.chromium.launch(executable_path=path, args=[*QUIET, *options])
+
+
+@pytest.fixture(scope="session")
+def playwright():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    return launch(playwright)
 
 
 @pytest.fixture
@@ -31,7 +40,8 @@ def visit(browser, server):
         page.on(
             "console", lambda m: "Content Security Policy" in m.text and problems.append(m.text)
         )
-        page.on("request", lambda r: r.url.startswith(server.address) or problems.append(r.url))
+        own = (server.address, f"blob:{server.address}")
+        page.on("request", lambda r: r.url.startswith(own) or problems.append(r.url))
         page.on("dialog", lambda dialog: dialog.accept())
         page.goto(url)
         return page

@@ -42,7 +42,7 @@ class RunningServer:
         assert links, self.log
         self.subject_url, self.wizard_url = links["subject_url"], links["wizard_url"]
         self.researcher_url, self.pilot_url = links["researcher_url"], links["pilot_url"]
-        self.chat_url = links.get("chat_url")
+        self.chat_url, self.typist_url = links.get("chat_url"), links.get("typist_url")
 
     def kill(self):
         self.process.kill()
@@ -67,14 +67,16 @@ class RunningServer:
         assert self.process.returncode == 0
 
     def request(self, url, form=None, headers=None):
-        """To this server, whatever host the URL names. A form makes it a POST."""
+        """To this server, whatever host the URL names. A form or bytes make it a POST."""
         target = urlsplit(url)._replace(scheme="", netloc="").geturl()
         headers = {"Content-Type": "application/x-www-form-urlencoded", **(headers or {})}
-        method, body = ("GET", None) if form is None else ("POST", urlencode(form))
+        method, body = "GET" if form is None else "POST", form
+        body = urlencode(form) if isinstance(form, dict | list) else body
         with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=30)) as connection:
             connection.request(method, target, body, headers)
             response = connection.getresponse()
-            return Response(response.status, response.headers, response.read().decode())
+            text = response.read().decode(errors="replace")
+            return Response(response.status, response.headers, text)
 
     def sign_in(self, url):
         """The headers that a signed-in browser sends."""

@@ -11,6 +11,7 @@ import simple_websocket
 import wozlab
 from tests.support import eventually
 from tests.support.server import RunningServer
+from tests.support.speech import tone, upload
 from tests.support.visits import STORED, brisk, greeted
 from woz_core.study.folder import Study
 from woz_web.access import quotas
@@ -31,6 +32,11 @@ MAY = {
     "health": EVERYONE,
     "join": {"invited"},
     "chat": {"subject"},
+    "upload": {"subject"},
+    "wizard_recording": {"wizard"},
+    "recording": {"annotator", "researcher"},
+    "typist": {"annotator", "researcher"},
+    "typist_step": {"annotator", "researcher"},
     "staff_file": {"wizard", "annotator", "researcher"},
     "sign_out": {"wizard", "annotator", "researcher"},
     "console": {"wizard"},
@@ -91,8 +97,11 @@ def test_a_route_with_no_rule_is_refused(app):
     assert app.test_client().get("/forgotten").status_code == 403
 
 
+@pytest.mark.study(conditions={"spoken": {"listener": "wizard"}})
 def test_each_route_admits_just_its_roles(app, server):
-    subject, _ = greeted(server)
+    subject, wizard = greeted(server)
+    assert upload(server, subject, tone(), "message-1") == (200, STORED)
+    seq = wizard.ask("sync")["lines"][-1]["seq"]
     session, roles = subject.auth["token"].partition("-")[0], callers(server, subject)
     tokens = {
         role: form_token(server, headers, PAGES.get(role, "/dashboard"))
@@ -106,6 +115,7 @@ def test_each_route_admits_just_its_roles(app, server):
                 parts = {"filename": "dom.js", "whose": "subjects", "step": "open", "name": name}
                 parts |= {"step": "stop"} if route.endpoint == "job" else {}
                 parts |= {"code": secret, "token": secret}
+                parts |= {"seq": seq, "file": f"{session}/message-1.wav"}
                 path = route.build({part: parts[part] for part in route.arguments})[1]
                 form = {"token": tokens[role]} if method == "POST" else None
                 if server.request(path, form, headers).status not in (401, 403, 404):

@@ -12,7 +12,10 @@ Answer = int | float | str
 Origin = Literal["wizard", "annotator", "model", "script", "corpus", "simulator"]
 Ending = Literal["system", "subject", "dismissal", "timeout"]
 Exit = Literal["completed", "left_early", "no_wizard", "no_consent", "device"]
-Remark = Literal["note", "mistake", "stall", "undo", "dropped", "lost", "takeover", "handback"]
+Remark = Literal[
+    "note", "mistake", "stall", "undo", "dropped", "lost", "takeover", "handback", "unheard"
+]
+Outcome = Literal["finished", "interrupted", "failed"]
 
 
 class Task(Struct, frozen=True):
@@ -31,6 +34,22 @@ class Recognition(Struct, frozen=True, omit_defaults=True, gc=False):
     text: str
     score: float
     confidences: tuple[float, ...] = ()  # of each word
+
+
+class Recording(Struct, frozen=True, gc=False):
+    """What the microphone took in while the subject held the button."""
+
+    file: str  # in the study's `recordings` folder
+    at: int  # when it began
+    milliseconds: int
+
+
+class Playback(Struct, frozen=True, gc=False):
+    """A reply as the subject's device spoke it. One that failed was shown as text."""
+
+    at: int
+    milliseconds: int
+    outcome: Outcome
 
 
 class Suggestion(Struct, frozen=True):
@@ -88,6 +107,7 @@ class SystemTurn(Struct, gc=False):
     entity: int | None = None  # the row on offer, counted from 0, since names may repeat
     choices: tuple[Choice, ...] = ()
     rating: Answer | None = None
+    playbacks: tuple[Playback, ...] = ()
 
     @property
     def suggested(self) -> Choice | None:
@@ -105,6 +125,7 @@ class UserTurn(Struct, gc=False):
 
     `recognised` and `heard` are what came out of a noisy channel, and None if there was none.
     On autopilot, `heard` is the n-best list that the policy was given, with or without a channel.
+    With a `recording`, `text` is empty until a person has written down what was said.
     """
 
     text: str
@@ -117,6 +138,12 @@ class UserTurn(Struct, gc=False):
     suggested: tuple[Act, ...] | None = None  # the pre-label that the wizard started from
     labeller: str | None = None  # the wizard's or the annotator's name
     earlier: tuple[Label, ...] = ()  # oldest first
+    recording: Recording | None = None
+
+    @property
+    def transcribed(self) -> bool:
+        """Whether `text` is known to be what the user said or typed."""
+        return self.recording is None or bool(self.text.strip())
 
     @property
     def labels(self) -> tuple[Label, ...]:

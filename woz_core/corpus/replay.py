@@ -33,7 +33,9 @@ from woz_core.store.events import (
     Session,
     SubjectSpoke,
     SystemSpoke,
+    Transcribed,
     TurnRated,
+    Voiced,
     Withdrew,
 )
 
@@ -56,6 +58,7 @@ class Replay:
         self.withdrew_at: int | None = None
         self.last_message = 0  # the number of the subject's latest message
         self._ending_with: dict[int, UserTurn] = {}
+        self._replies: dict[int, SystemTurn] = {}
         for event in events:
             self.apply(event)
 
@@ -64,11 +67,15 @@ class Replay:
             case Labelled() as label:
                 self._label(label)
             case SystemSpoke() as message:
-                self._system(message, event.at)
+                self._replies[event.seq] = self._system(message, event.at)
             case SubjectSpoke() as message:
                 self._subject(message, event)
             case DialogueStarted() as start:
                 self._start(start)
+            case Transcribed(target, text, recognised) if user := self._ending_with.get(target):
+                user.text, user.recognised = text, recognised
+            case Voiced(target, playback) if target in self._replies:
+                self._replies[target].playbacks += (playback,)
             case Added(dialogue):
                 self.dialogues.append(dialogue)
             case Annotated() as annotation:
@@ -100,6 +107,11 @@ class Replay:
                 for dialogue in self.dialogues:
                     dialogue.source = self.source
 
+    def recorded(self, seq: int) -> UserTurn | None:
+        """The turn whose recording came in the event with this number."""
+        user = self._ending_with.get(seq)
+        return user if user and user.recording else None
+
     def _named(self, name: str) -> Dialogue:
         return next(dialogue for dialogue in self.dialogues if dialogue.id == name)
 
@@ -127,24 +139,24 @@ class Replay:
             )
         )
 
-    def _system(self, message: SystemSpoke, at: int) -> None:
+    def _system(self, message: SystemSpoke, at: int) -> SystemTurn:
         turns, choices = self.dialogues[-1].turns, (message.choice,) if message.choice else ()
         if turns and turns[-1].user is None and (earlier := turns[-1].system):
             earlier.text += "\n" + message.text
             earlier.acts += message.acts
             earlier.choices += choices
             earlier.entity = earlier.entity if message.entity is None else message.entity
-        else:
-            system = SystemTurn(
-                message.text, message.acts, message.origin, at, message.entity, choices
-            )
-            turns.append(Turn(system))
+            return earlier
+        system = SystemTurn(message.text, message.acts, message.origin, at, message.entity, choices)
+        turns.append(Turn(system))
+        return system
 
     def _subject(self, message: SubjectSpoke, event: Event) -> None:
         turns = self.dialogues[-1].turns
         if not turns:
             turns.append(Turn())
         user = UserTurn(message.text, event.at, recognised=message.recognised)
+        user.recording = message.recording  # which is a turn by itself
         if earlier := turns[-1].user:
             user.text, user.at = f"{earlier.text}\n{user.text}", earlier.at
             if earlier.recognised and user.recognised:

@@ -1,11 +1,11 @@
 """JSON Lines: one dialogue a line, with the fields of `records.Dialogue`."""
 
 from collections.abc import Iterable
-from typing import BinaryIO
+from typing import BinaryIO, get_args
 
 import msgspec
 
-from woz_core.corpus.records import Dialogue
+from woz_core.corpus.records import Dialogue, Remark
 from woz_core.exporting.tables import Column
 
 # Legal inside JSON strings, but some line readers would split a dialogue at them.
@@ -23,9 +23,11 @@ _MEANINGS = {
     "turns.system.choices": "For each reply: wizard, at, buttons offered and picked, draft, edited",
     "turns.system.choices.shown": "A policy's suggestions, best first. `taken` is one, from 0",
     "turns.system.rating": "The subject's rating of the reply",
+    "turns.system.playbacks": "If spoken: at, milliseconds, and finished, interrupted or failed",
     "turns.user": "text, at, acts (null is unlabelled) and origin (model means model-labelled)",
     "turns.user.labeller": "The wizard or annotator who gave the acts",
     "turns.user.earlier": "The texts and labels that it had before, oldest first",
+    "turns.user.recording": "file, at and milliseconds. Its text is empty until it is transcribed",
     "turns.user.recognised": "Scored n-best texts out of a recogniser or a noisy channel",
     "turns.user.heard": "The scored n-best acts that the system went by, labelled by heard_origin",
     "turns.user.suggested": "The acts that the console suggested to the wizard",
@@ -35,7 +37,7 @@ _MEANINGS = {
     "condition": "The experimental condition",
     "policy": "The version of the policy that ran it on autopilot. Its turns have the origin model",
     "copilot": "The version of the policy that suggested replies to the wizard",
-    "notes": "By turn from 0: note, mistake, stall, undo, dropped, lost, takeover or handback",
+    "notes": f"By turn from 0, each one of: {', '.join(get_args(Remark))}",
     "verdicts": "Annotators' views of whether it succeeded, oldest first",
     "subject_answers": "The subject's opening and closing answers, with scale scores",
     "failed_checks": "The attention checks that they failed",

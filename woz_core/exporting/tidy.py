@@ -8,7 +8,17 @@ from typing import NamedTuple, get_args
 
 from woz_core.acts import Act, format_acts
 from woz_core.corpus.measures import duration, response_times
-from woz_core.corpus.records import Choice, Dialogue, Ending, Exit, Origin, Source
+from woz_core.corpus.records import (
+    Choice,
+    Dialogue,
+    Ending,
+    Exit,
+    Origin,
+    Outcome,
+    Recording,
+    Source,
+    SystemTurn,
+)
 from woz_core.corpus.replay import Replay
 from woz_core.exporting.questions import Form
 from woz_core.exporting.tables import Cell, Column, Table
@@ -69,6 +79,10 @@ _TURNS = (
     Column("heard_origin", "text", "Who gave those acts", _one_of(Origin)),
     Column("suggestions", "text", "The acts of a policy's replies that the wizard saw, one a line"),
     Column("suggestion_taken", "integer", "Which the wizard took, from 1. 0 is none of them"),
+    Column("recording", "text", "A spoken turn's file. Its text is empty until it is transcribed"),
+    Column("speech_at", "time", "When the recording, or the reading of the reply, began"),
+    Column("speech_seconds", "number", "How long that lasted"),
+    Column("speech_outcome", "text", "How the reading of the reply ended", _one_of(Outcome)),
 )
 _ACTS = (
     *(_DIALOGUE, _TURN, _SPEAKER),
@@ -176,8 +190,8 @@ def _turns(dialogues: Sequence[Dialogue]) -> Rows:
                 rating = None if system.rating is None else str(system.rating)
                 acts = written(system.acts) if system.acts else None
                 said = system.text, acts, system.origin, wizard, system.at or None
-                unheard, advice = (None,) * 4, _advice(system.suggested)
-                yield d.id, number, "system", *said, waited, rating, *unheard, *advice
+                unheard, own = (None,) * 4, (*_advice(system.suggested), *_read(system))
+                yield d.id, number, "system", *said, waited, rating, *unheard, *own
             if user := turn.user:
                 acts = None if user.acts is None else written(user.acts)
                 text = user.recognised[0].text if user.recognised else None
@@ -186,7 +200,20 @@ def _turns(dialogues: Sequence[Dialogue]) -> Rows:
                 yield (
                     *(d.id, number, "user", user.text, acts, user.origin, user.labeller),
                     *(user.at or None, None, None, text, *heard, user.heard_origin, None, None),
+                    *_recorded(user.recording),
                 )
+
+
+def _read(system: SystemTurn) -> tuple[Cell, ...]:
+    if not (parts := system.playbacks):
+        return (None,) * 4
+    return None, parts[0].at, sum(part.milliseconds for part in parts) / 1000, parts[-1].outcome
+
+
+def _recorded(recording: Recording | None) -> tuple[Cell, ...]:
+    if not recording:
+        return (None,) * 4
+    return recording.file, recording.at, recording.milliseconds / 1000, None
 
 
 def _advice(choice: Choice | None) -> tuple[str | None, int | None]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -15,6 +15,7 @@ from woz_core.errors import WozlabError, require_choice
 from woz_core.exporting import convlab, jsonl, tidy
 from woz_core.exporting.payments import payment_list
 from woz_core.exporting.redaction import Redactor
+from woz_core.exporting.speech import Written, write_speech
 from woz_core.exporting.spreadsheets import write_csv, write_parquet, write_xlsx
 from woz_core.exporting.tables import codebook
 from woz_core.files import replacing
@@ -31,7 +32,7 @@ FORMATS = {
     "parquet": ".parquet",
     "convlab": ".zip",
 }
-PAYMENTS = "payments"
+PAYMENTS, SPEECH = "payments", "speech"
 Files = dict[Path, Callable[[BinaryIO], None]]
 _SHORTEST_ID = 8  # a personal link's name, such as p1, is no secret
 
@@ -50,13 +51,15 @@ class Exported:
     redacted: int
     simulated: bool
     files: list[str]
+    recordings: int = 0
+    notes: list[str] = field(default_factory=list)
 
 
 def export(
     study: Study, out: Path, order: Order, judge: Judge, code: Callable[[Exit], str]
 ) -> Exported:
-    require_choice("export format", order.format, [*FORMATS, PAYMENTS])
-    sessions = load_sessions(study, best_only=order.format != "jsonl")
+    require_choice("export format", order.format, [*FORMATS, SPEECH, PAYMENTS])
+    sessions = load_sessions(study, best_only=order.format not in ("jsonl", SPEECH))
     if order.format == PAYMENTS:
         files: Files = {out: partial(write_csv, table=payment_list(sessions, code))}
         return Exported(0, 0, 0, False, _write(study, files))
@@ -71,12 +74,15 @@ def export(
     if not order.verbatim:
         redactor = redactor_for(versions, sessions)
         redacted = redactor.redact(dialogues, [visit.answers for visit in dropouts])
-    files = _files(study, out, order.format, [version.file for version in versions], corpus)
-    written = _write(study, files, may_replace=bool(dialogues))
+    if order.format == SPEECH:
+        written = write_speech(study, out, dialogues, order.verbatim)
+    else:
+        files = _files(study, out, order.format, [version.file for version in versions], corpus)
+        written = Written(_write(study, files, may_replace=bool(dialogues)), 0, [])
     if dialogues or dropouts:
         note_export(study, order.label or out)
     simulated = any(dialogue.simulated for dialogue in dialogues)
-    return Exported(len(dialogues), count_turns(dialogues), redacted, simulated, written)
+    return Exported(len(dialogues), count_turns(dialogues), redacted, simulated, *written)
 
 
 def redactor_for(versions: Sequence[Study], sessions: Sequence[Replay]) -> Redactor:

@@ -13,7 +13,9 @@ from woz_core.corpus.records import (
     Ending,
     Exit,
     Origin,
+    Playback,
     Recognition,
+    Recording,
     Remark,
     Source,
     Task,
@@ -51,6 +53,26 @@ class SystemSpoke(Body, frozen=True, tag="system_spoke"):
 class SubjectSpoke(Body, frozen=True, tag="subject_spoke"):
     text: str
     recognised: tuple[Recognition, ...] | None = None
+    recording: Recording | None = None
+
+
+class Transcribed(Body, frozen=True, tag="transcribed"):
+    """The words of the recording in event `target`: a typist's `text`, or a recogniser's guesses.
+
+    With neither, nobody has made them out, and the wizard gets the recording itself.
+    """
+
+    target: int
+    text: str = ""
+    recognised: tuple[Recognition, ...] | None = None
+    by: str | None = None  # the typist, or the recogniser's model
+
+
+class Voiced(Body, frozen=True, tag="voiced"):
+    """The subject's device spoke the reply or the stall in event `target`."""
+
+    target: int
+    playback: Playback
 
 
 class Labelled(Body, frozen=True, tag="labelled"):
@@ -157,6 +179,8 @@ AnyBody = (
     | DialogueStarted
     | SystemSpoke
     | SubjectSpoke
+    | Transcribed
+    | Voiced
     | Labelled
     | Annotated
     | Judged

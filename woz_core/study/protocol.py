@@ -41,6 +41,17 @@ class Condition(Section):
     autopilot: Text | None = None
     takeover: bool = False
     think_seconds: float | None = Field(default=None, ge=0, le=60)
+    listener: Literal["wizard", "typist", "recogniser"] | None = None  # or else the subject types
+    recogniser: Text | None = None
+    output: Literal["text", "speech", "both"] = "text"
+
+    @property
+    def has_sound(self) -> bool:
+        return self.listener is not None or self.output != "text"
+
+    @property
+    def speech_model(self) -> str | None:
+        return self.recogniser or "base" if self.listener == "recogniser" else None
 
     @property
     def policy(self) -> str | None:
@@ -54,6 +65,12 @@ class Condition(Section):
             )
         if not self.autopilot and (self.takeover or self.think_seconds is not None):
             raise ValueError("`takeover` and `think_seconds` need `autopilot`; name a policy there")
+        if self.recogniser and self.listener != "recogniser":
+            raise ValueError("`recogniser` names a model for `listener: recogniser`; add that")
+        if self.word_error_rate and self.listener in ("wizard", "recogniser"):
+            raise ValueError("the noisy channel garbles typed words; use `listener: typist`")
+        if self.autopilot and self.listener == "wizard":
+            raise ValueError("a policy cannot listen; set `listener` to recogniser or typist")
         return self
 
 

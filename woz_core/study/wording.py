@@ -1,5 +1,28 @@
 """Every fixed text on a subject's pages. A study's `pages` key rewords or translates them."""
 
+VOICE = {  # those that a page with sound needs at hand
+    "check_microphone": "To check your microphone, hold the button and say a few words.",
+    "check_passed": "Your microphone works.",
+    "check_sound": "Check your sound",
+    "check_sentence": "If you can hear this, your sound works.",
+    "check_failed": "Sound does not work for me",
+    "talk": "Hold to talk",
+    "talk_hint": "Or hold the space bar.",
+    "listening": "Listening…",
+    "recorded": "Spoken message",
+    "spoken": "Spoken reply",
+    "play": "Play the reply",
+    "microphone_refused": (
+        "The microphone is blocked. Allow it for this page in your browser, then try again."
+    ),
+    "microphone_missing": "No microphone could be opened. Connect one, then try again.",
+    "microphone_insecure": "The microphone needs an https link. Please tell the organisers.",
+    "silence": "Nothing was heard. Hold the button while you speak, and check your microphone.",
+    "cut_off": "A message can last {seconds} seconds, so yours ended there.",
+    "too_long": "That recording is too long to send. Please say it more briefly.",
+    "not_yet": "Please wait for the reply first.",
+    "no_voice": "This browser has no voice of its own to speak with. Another browser may have one.",
+}
 PAGES = {
     "welcome": "Thank you for your interest in this study.",
     "start": "Start",
@@ -37,7 +60,7 @@ PAGES = {
     "debrief": "About this study",
     "keep": "You may use my data",
     "withdraw": "Withdraw and delete my data",
-    "withdraw_confirm": "Delete everything that you typed and answered?",
+    "withdraw_confirm": "Delete all your messages and answers?",
     "withdraw_note": "You are paid whichever you choose.",
     "withdrawn": "Your messages and answers have been deleted.",
     "done": "Thank you",
@@ -48,6 +71,13 @@ PAGES = {
     "exit_device": "Sorry, this study needs a larger screen.",
     "code": "Your code",
     "return": "Send in your code",
+    "consent_voice": (
+        "Your voice is recorded while you hold the talk button. The recordings are stored with "
+        "your answers, and researchers may listen to them. A voice can identify its speaker."
+    ),
+    "debrief_voice": "Researchers may have listened to your recordings during the conversations.",
+    "exit_sound": "Sorry, this study needs sound that works on your device.",
+    **VOICE,
 }
 RIGHT_TO_LEFT = ("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi")
 

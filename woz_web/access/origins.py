@@ -24,6 +24,12 @@ def public_address(url: str) -> str:
     return address
 
 
+def allows_microphone(address: str) -> bool:
+    """Browsers give it only to a page on HTTPS, or on their own machine."""
+    own = r"http://(127(\.\d+){3}|\[::1\]|([\w\-]+\.)*localhost)(:\d+)?"
+    return address.startswith("https:") or bool(re.fullmatch(own, address))
+
+
 def is_own(environ: Mapping[str, Any], public: str | None) -> bool:
     """Whether a request does not come from another site's page, which cannot set these headers.
 

@@ -13,6 +13,8 @@ class Rate(NamedTuple):
 EVENTS = Rate(1000, 5)  # from one subject or one wizard
 BYTES = Rate(4_000_000, 5)  # over one socket
 ARRIVALS = Rate(1000, 60)  # new sessions from one address
+UPLOADS = Rate(90, 60)  # recordings from one subject
+TYPIST = Rate(500, 5)  # requests of the typist's page from one address
 WRONG_KEYS = Rate(20, 60)  # from one address
 
 

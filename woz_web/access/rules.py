@@ -3,7 +3,7 @@
 from typing import Literal
 
 Staff = Literal["wizard", "annotator", "researcher"]
-# A researcher is an annotator too.
+# A researcher is an annotator too, and an annotator may be the typist.
 # `invited` holds a link to join by, and `subject` the link to that one session.
 Rule = Literal["anyone", "invited", "subject", "staff"] | Staff
 
@@ -14,9 +14,14 @@ ROUTES: dict[str, Rule] = {
     "health": "anyone",
     "join": "invited",
     "chat": "subject",
+    "upload": "subject",
     "staff_file": "staff",
     "sign_out": "staff",
     "console": "wizard",
+    "wizard_recording": "wizard",
+    "recording": "annotator",
+    "typist": "annotator",
+    "typist_step": "annotator",
     "annotate": "annotator",
     "annotation_step": "annotator",
     "export": "researcher",

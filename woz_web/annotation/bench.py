@@ -59,6 +59,7 @@ def _turn(study: Study, turn: Turn, work: Work) -> View:
         "user": {
             "text": user.text,
             "heard": user.recognised[0].text if user.recognised else None,
+            "recording": user.recording.file if user.recording else None,
             "acts": [str(act) for act in acts] if study.file.entities else [],
             "labelled": bool(given),
             "mine": any(is_by(label, work.name) for label in labels),
@@ -72,7 +73,7 @@ def _turn(study: Study, turn: Turn, work: Work) -> View:
                     "acts": None if label.acts is None else format_acts(label.acts),
                 }
                 for label in labels
-                if label.acts is not None or user.earlier
+                if label.acts is not None or (user.earlier and label.text)
             ],
         },
     }
@@ -108,6 +109,9 @@ def _annotation(study: Study, dialogue: Dialogue, work: Work) -> list[events.Any
         )
         acts = tuple(dict.fromkeys(act for part in read for act in part))
     text = None if work.text == user.text else work.text
+    written = (user.text if text is None else text).strip()
+    if user.recording and work.success is None and not written:  # or it would count as silent
+        raise WozlabError("Type what was said first, or [noise] if the recording holds no words.")
     same = acts is None or (acts == user.acts and is_by(user.labels[-1], work.name))
     return (
         []

@@ -14,6 +14,7 @@ from woz_core.study.folder import Study, StudySource
 
 LISTED = 5000  # turns at a time
 REASONS = (
+    "Nobody has written down what was said",
     "Nobody has labelled it",
     "Its labellers disagree",
     "Only a model has labelled it",
@@ -21,7 +22,7 @@ REASONS = (
     "Its label fits its words",
     "Another annotator has checked it",
 )
-UNLABELLED, DISPUTED, MODEL, SURPRISING, PLAIN, CHECKED = range(len(REASONS))
+UNWRITTEN, UNLABELLED, DISPUTED, MODEL, SURPRISING, PLAIN, CHECKED = range(len(REASONS))
 
 
 class Item(NamedTuple):
@@ -71,6 +72,8 @@ def _turns(
 
 
 def _doubt(user: UserTurn) -> int:
+    if not user.transcribed:
+        return UNWRITTEN
     if user.acts is None:
         return UNLABELLED
     if len({label for who, label in labels_by(user).items() if who != "model"}) > 1:
@@ -83,6 +86,9 @@ def _dialogues(
 ) -> Iterator[tuple[tuple[int, float], Item]]:
     """A plain chat has no acts, so what is left to judge is each dialogue's success."""
     for dialogue in corpus:
+        for number, turn in enumerate(dialogue.turns):
+            if turn.user and not (turn.user.transcribed or second_opinion):
+                yield (UNWRITTEN, 1), Item(dialogue.id, number, REASONS[UNWRITTEN])
         verdicts = {verdict.labeller: verdict.success for verdict in dialogue.verdicts}
         if annotator not in verdicts and (verdicts or not second_opinion):
             doubt = (UNLABELLED, CHECKED, DISPUTED)[len(set(verdicts.values()))]

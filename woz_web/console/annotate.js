@@ -3,11 +3,14 @@ import { Shelf } from "../static/storage.js";
 import { showAgreement, showDialogue } from "./bench.js";
 import { inTurn, listen, textBox } from "./keyboard.js";
 import { Labeller } from "./labeller.js";
+import { post } from "./requests.js";
+import { play } from "./sound.js";
 
 const { token = "", acts: hasActs } = byId("annotation").dataset;
 const name = typed("name", HTMLInputElement);
 const blind = typed("blind", HTMLInputElement);
 const text = typed("text", HTMLTextAreaElement);
+const player = typed("recording", HTMLAudioElement);
 const labeller = new Labeller(() => labeller.render(true));
 const shelf = new Shelf("annotation");
 
@@ -18,6 +21,7 @@ let [place, left, simulated] = [0, 0, false];
 let dialogue;
 let turn = 0;
 let shownText = "";
+let guessedFrom = "";
 /**
  * Corrections that are not saved yet. They survive a look at other turns.
  * @type {Map<string, string>}
@@ -27,25 +31,14 @@ const here = () => JSON.stringify([dialogue?.dialogue, turn]);
 
 /**
  * Resolves to null, with the reason on show, if it did not work.
- * @param {"list" | "open" | "interpret" | "save"} step
+ * @param {"list" | "open" | "interpret" | "guess" | "save"} step
  * @param {object} fields
  */
 async function ask(step, fields = {}) {
   const about = { annotator: name.value, blind: blind.checked, dialogue: dialogue?.dialogue, turn };
-  const body = new URLSearchParams({ token, work: JSON.stringify({ ...about, ...fields }) });
-  try {
-    const response = await fetch(`/annotate/${step}`, { method: "POST", body });
-    if ([401, 403].includes(response.status)) {
-      notify("You are signed out, so nothing was saved. Reload the page to sign in.");
-      return null;
-    }
-    const answer = await response.json();
-    notify(answer.error ?? "");
-    return answer.error ? null : answer;
-  } catch {
-    notify("The server did not answer, so nothing was saved. Try again.");
-    return null;
-  }
+  const answer = await post(`/annotate/${step}`, token, { ...about, ...fields });
+  notify(answer.error ?? "");
+  return answer.error ? null : answer;
 }
 
 /** @param {boolean} begin whether to go on to the first turn, or stay with the agreement */
@@ -87,14 +80,49 @@ function show(number) {
   text.value = corrections.get(here()) ?? shownText;
   labeller.show({ target: turn, acts: user.acts, confirmed: user.mine }, here());
   labeller.render(true);
+  showRecording(user);
   const listed = items[place][0] === dialogue.dialogue && items[place][1] === turn;
   byId("reason").textContent = listed && !blind.checked ? items[place][2] : "This turn";
   showDialogue(dialogue, turn, (chosen) => inTurn(() => show(chosen)));
 }
 
+/** @param {import("./bench.js").User} user */
+function showRecording({ recording, heard }) {
+  player.pause();
+  player.hidden = byId("listening").hidden = !recording;
+  byId("copy").hidden = !heard;
+  guessedFrom = shownText;
+  if (!recording) return;
+  player.src = `/recordings/${recording}`;
+  play(player);
+}
+
+/** The recogniser's guess goes into the box only when it is asked for. */
+function copyHeard() {
+  const user = dialogue?.turns[turn].user;
+  if (!(user?.recording && user.heard)) return;
+  text.value = user.heard;
+  corrections.set(here(), text.value);
+  text.focus();
+}
+
+/** Acts that nobody has given follow the transcript. Resolves to whether there is news to check. */
+async function guessActs() {
+  const user = dialogue?.turns[turn].user;
+  if (!(hasActs && user?.recording) || user.labelled || text.value === guessedFrom) return false;
+  if (labeller.acts.join() !== user.acts.join()) return false;
+  const answer = await ask("guess", { text: text.value });
+  if (!answer) return true;
+  guessedFrom = text.value;
+  user.acts = answer.acts;
+  labeller.edit(answer.acts);
+  return true;
+}
+
 /** A turn away from the list's own is saved in place, and the list's turn comes back. */
 async function save() {
   if (labeller.input.value) return addAct(labeller.input.value);
+  if (await guessActs()) return;
   const changed = text.value === shownText ? null : text.value;
   const answer = await ask("save", { text: changed, acts: hasActs ? labeller.acts : null });
   if (!answer) return;
@@ -127,6 +155,8 @@ function move(step) {
 /** @type {Record<string, () => unknown>} */
 const BUTTONS = {
   save,
+  again: () => play(player),
+  copy: copyHeard,
   yes: () => judge(true),
   no: () => judge(false),
   back: () => open(place - 1),
@@ -147,14 +177,10 @@ for (const [id, step] of Object.entries(BUTTONS)) {
 }
 
 textBox(labeller.input, addAct);
-textBox(
-  text,
-  () => {},
-  () => {
-    corrections.delete(here());
-    text.value = shownText;
-  },
-);
+textBox(text, guessActs, () => {
+  corrections.delete(here());
+  text.value = shownText;
+});
 text.addEventListener("input", () => corrections.set(here(), text.value));
 listen((key) => dialogue && Object.hasOwn(KEYS, key) && KEYS[key]());
 byId("start").addEventListener("keydown", (event) => event.stopPropagation());

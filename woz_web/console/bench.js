@@ -7,6 +7,7 @@ import { byId, make } from "../static/dom.js";
  * @typedef {object} User
  * @property {string} text
  * @property {string | null} heard
+ * @property {string | null} recording
  * @property {string[]} acts the latest label, or else a guess
  * @property {boolean} labelled
  * @property {boolean} mine
@@ -34,7 +35,7 @@ export function showDialogue({ dialogue, task, turns, success, verdicts }, curre
     const line = make(
       "li",
       { ...marks, onclick: () => choose(number) },
-      make("bdi", {}, user.text),
+      user.recording && !user.text ? make("i", {}, "not written down") : make("bdi", {}, user.text),
     );
     if (user.labelled) line.append(make("code", {}, user.acts.join("&") || "null()"));
     return [...said, line];

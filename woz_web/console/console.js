@@ -1,4 +1,4 @@
-import { byId, make, notify, typed } from "../static/dom.js";
+import { byId, notify, typed } from "../static/dom.js";
 import { Outbox } from "../static/outbox.js";
 import { Socket } from "../static/socket.js";
 import { Shelf } from "../static/storage.js";
@@ -7,6 +7,7 @@ import { Desk } from "./desk.js";
 import { inTurn, listen, textBox } from "./keyboard.js";
 import { Labeller } from "./labeller.js";
 import { Queue } from "./queue.js";
+import { heard, latestRecording, play, playNew } from "./sound.js";
 import { showStatus, showTrouble } from "./status.js";
 import { showSuggestions } from "./suggestions.js";
 
@@ -22,6 +23,7 @@ import { showSuggestions } from "./suggestions.js";
  * @property {boolean} takeover
  * @property {import("./labeller.js").Label | null} label
  * @property {string[]} held
+ * @property {string} delivery
  * @property {string[]} notes
  * @typedef {import("../static/transcript.js").Update & Own} View
  */
@@ -77,19 +79,6 @@ const outbox = new Outbox(`console ${me}`, socket, (command, error) => {
 const queue = new Queue(me, (chosen) => inTurn(() => open(chosen)));
 const desk = new Desk(ask, render);
 const labeller = new Labeller(render);
-
-/**
- * Behind a noisy channel, words that the recogniser doubts are marked.
- * @param {import("../static/transcript.js").Line & {confidences?: number[] | null}} line
- */
-function heard({ text, confidences }) {
-  if (!confidences) return [text];
-  if (!text) return [make("i", {}, "nothing recognised")];
-  return text.split(" ").flatMap((word, n) => {
-    const marks = { className: confidences[n] < 0.6 ? "doubtful" : "", title: `${confidences[n]}` };
-    return [make("span", marks, word), " "];
-  });
-}
 
 /**
  * Ask about the session on the desk. Resolves to null if there is no answer worth showing.
@@ -154,6 +143,7 @@ function receive(update) {
   if (before?.dialogue === view.dialogue) desk.refresh();
   else desk.reset(kept?.dialogue === view.dialogue ? kept.reply : undefined);
   arrivals([update.entry]);
+  if (steering()) playNew();
   scrollToEnd();
 }
 
@@ -281,6 +271,7 @@ async function press(key) {
   await desk.settled();
   if (steering() && (await desk.press(key))) return;
   if (suggested().some((suggestion) => suggestion.key === key)) return accept(key);
+  if (key === ".") return play(latestRecording());
   if (key === "[" || key === "]") return open(queue.beside(session, key === "]" ? 1 : -1));
   if (key.startsWith("Arrow")) return desk.move(key === "ArrowDown" ? 1 : -1);
   if (key === "Backspace" && view?.wizard === me && !view.autopilot) {

@@ -29,6 +29,7 @@ export function showStatus(view, entry, mine) {
   byId("timer").classList.toggle("calling", Boolean(entry?.lost) || (seconds ?? 0) >= LONG_WAIT);
   const presence = entry?.typing ? "The subject is typing…" : "The subject is here.";
   byId("presence").textContent = entry?.present ? presence : "The subject's page is closed.";
+  if (view.delivery) byId("presence").append(` ${view.delivery}`);
   if (entry?.source === "rehearsal") byId("presence").textContent = "A simulated subject.";
   for (const item of byId("lines").querySelectorAll("li")) {
     const seq = Number(item.dataset.seq);

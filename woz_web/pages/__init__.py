@@ -11,14 +11,14 @@ from werkzeug.wrappers import Response
 from woz_core.store.backends import StoreError
 from woz_web.access.guard import Guard
 from woz_web.access.identity import Access
-from woz_web.pages import annotation, downloads, policies, staff, subjects
+from woz_web.pages import annotation, downloads, policies, staff, subjects, voice
 from woz_web.sessions.lab import Lab
 from woz_web.workshop import Workshop
 
 log = logging.getLogger(__name__)
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; "
-    "base-uri 'none'"
+    "media-src 'self' blob:; base-uri 'none'"
 )
 _HEADERS = {
     "Referrer-Policy": "same-origin",
@@ -51,6 +51,7 @@ def create_app(lab: Lab, access: Access, workshop: Workshop) -> Flask:
     policies.add_routes(app, lab, workshop)
     annotation.add_routes(app, lab)
     downloads.add_routes(app, lab)
+    voice.add_routes(app, lab)
 
     @app.get("/health")
     def health() -> ResponseReturnValue:

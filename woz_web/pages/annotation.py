@@ -1,15 +1,16 @@
 """The annotation page, and the requests that it makes."""
 
-import msgspec
-from flask import Flask, render_template, request
+from functools import partial
+
+from flask import Flask, render_template
 from flask.typing import ResponseReturnValue
 
 from woz_core.corpus.collection import find_dialogue
-from woz_core.corpus.labelling import interpret, suggestions
-from woz_core.errors import WozlabError
+from woz_core.corpus.labelling import best_guess, interpret, suggestions
 from woz_web.annotation import bench
 from woz_web.annotation.worklist import worklist
 from woz_web.background import apart
+from woz_web.pages.work import answering
 from woz_web.sessions.lab import Lab
 from woz_web.sessions.views import View
 from woz_web.threads import off_loop, read
@@ -22,14 +23,9 @@ def add_routes(app: Flask, lab: Lab) -> None:
     def annotate() -> ResponseReturnValue:
         return render_template("annotate.html", acts=suggestions(study.domain))
 
-    @app.post("/annotate/<any(list, open, interpret, save):step>")
+    @app.post("/annotate/<any(list, open, interpret, guess, save):step>")
     def annotation_step(step: str) -> ResponseReturnValue:
-        try:
-            return answer(step, msgspec.json.decode(request.form.get("work", ""), type=bench.Work))
-        except msgspec.DecodeError:
-            return {"error": "That is too long, or unreadable."}, 400
-        except WozlabError as error:
-            return {"error": str(error)}, 400
+        return answering(bench.Work, partial(answer, step))
 
     def answer(step: str, work: bench.Work) -> View:
         if step == "list":
@@ -40,6 +36,7 @@ def add_routes(app: Flask, lab: Lab) -> None:
         _, _, dialogue = read(lab.store, lambda reading: find_dialogue(reading, work.dialogue))
         if step == "open":
             return bench.view(lab.edition.latest, dialogue, work)
-        return {
-            "acts": interpret(study, work.text or "", bench.turn_of(dialogue, work).system_acts)
-        }
+        text, system = work.text or "", bench.turn_of(dialogue, work).system_acts
+        if step == "guess":
+            return {"acts": [str(act) for act in best_guess(lab.edition.latest, text, system)]}
+        return {"acts": interpret(study, text, system)}

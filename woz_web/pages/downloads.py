@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 
 from woz_core.corpus.collection import Filter
 from woz_core.errors import WozlabError
-from woz_core.exporting.writing import FORMATS, Order
+from woz_core.exporting.writing import FORMATS, PAYMENTS, Order
 from woz_web.background import apart
 from woz_web.handouts import hand_out_one_file
 from woz_web.sessions.lab import Lab
@@ -29,11 +29,8 @@ def add_routes(app: Flask, lab: Lab) -> None:
         )
         scratch = Path(tempfile.mkdtemp())
         try:
-            out = (
-                scratch
-                / "files"
-                / ("corpus" + FORMATS[format] if format in FORMATS else "payments.csv")
-            )
+            name = "payments.csv" if format == PAYMENTS else f"corpus{FORMATS.get(format, '')}"
+            out = scratch / "files" / name
             order = Order(format, chosen, "verbatim" in form, label)
             made = apart(hand_out_one_file, lab.edition.study.folder, out, order)
             # An open file outlives its name, so no copy stays on the server.

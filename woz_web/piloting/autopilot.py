@@ -59,12 +59,13 @@ def _reply(lab: Lab, session: LiveSession) -> list[AnyBody]:
     if unheard:
         target = session.replay.last_message
         bodies.append(events.Labelled(target, "heard", tuple(nbest), "model"))
-        if not user.recognised:
+        if user.transcribed and not user.recognised:
             bodies.append(events.Labelled(target, "said", (Hypothesis(nbest[0].acts),), "model"))
     reply = session.mind.reply(turns, nbest)
     rng = Random(f"{lab.seed} {session.number} {session.seq}")
     ready = user.at + thinking_time(session, lab.sessions.values(), rng)
-    if unheard and is_lost(turns, nbest, reply.acts):
+    deaf = not (user.transcribed or user.recognised)  # a recording that came with no words
+    if unheard and (deaf or is_lost(turns, nbest, reply.acts)):
         bodies.append(events.Noted("lost"))
         if session.condition.takeover and lab.attendance.wizards:
             ready = max(ready, now() + CALL)

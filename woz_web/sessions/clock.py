@@ -8,6 +8,7 @@ from woz_core.corpus.records import Task
 from woz_core.store.events import AnyBody
 from woz_web.sessions import steps
 from woz_web.sessions.session import LiveSession
+from woz_web.voice import rules as voice
 
 MINUTE = 60_000
 IDLE_FACTOR = 3  # an open page may stay untouched this much longer than one may stay closed
@@ -23,6 +24,8 @@ def due(
         held = session.held[0]
         return partial(steps.system_speaks, held.reply) if now >= held.due else None
     idle = now - max(session.since, opened)
+    if session.unheard and voice.is_overdue(session, idle):
+        return partial(voice.passed_on, session, session.unheard)
     if stage == "waiting" or session.unanswered:
         if idle >= limits.wait_minutes * MINUTE:
             return partial(steps.leave, session, "no_wizard", "timeout")

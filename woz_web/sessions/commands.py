@@ -4,17 +4,18 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from woz_core.corpus.records import Answer
+from woz_core.corpus.records import Answer, Outcome
 from woz_core.limits import MAX_ACTS, MAX_MESSAGE
 
 Names = Annotated[list[str], Meta(max_length=MAX_ACTS)]
+MessageId = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9\-]{8,64}\Z")]
 Typed = Annotated[str, Meta(max_length=MAX_MESSAGE, pattern=r"\S")]
 
 
 class Command(Struct, frozen=True, tag_field="kind"):
     """`id` makes a resend harmless. `dialogue` keeps a late message out of the next dialogue."""
 
-    id: Annotated[str, Meta(pattern=r"\A[A-Za-z0-9\-]{8,64}\Z")]
+    id: MessageId
     dialogue: int
 
 
@@ -27,6 +28,21 @@ class Pick(Command, frozen=True, tag="pick"):
 
     line: int
     item: Annotated[int, Meta(ge=1)]
+
+
+class Speak(Command, frozen=True, tag="speak"):
+    """It comes over HTTP, with its recording, which began `at`."""
+
+    at: int
+
+
+class Played(Command, frozen=True, tag="played"):
+    """How the page read out one of its lines."""
+
+    line: int
+    at: int
+    milliseconds: Annotated[int, Meta(ge=0, le=86_400_000)]
+    outcome: Outcome
 
 
 class Finish(Command, frozen=True, tag="finish"):
@@ -96,5 +112,5 @@ class Remark(Command, frozen=True, tag="remark"):
     text: Annotated[str, Meta(max_length=MAX_MESSAGE)] = ""
 
 
-SubjectCommand = Say | Pick | Finish | RateTurn | Submit | Leave
+SubjectCommand = Say | Played | Pick | Finish | RateTurn | Submit | Leave
 WizardCommand = Take | HandOver | TakeOver | HandBack | Dismiss | Label | Reply | Accept | Remark

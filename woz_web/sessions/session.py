@@ -33,6 +33,8 @@ Words = str | tuple[Recognition, ...]  # as typed, or as a noisy channel gave th
 _NO_CONDITION = Condition()
 _BACKSTAGE = (
     events.Arrived,
+    events.Transcribed,
+    events.Voiced,
     events.Labelled,
     events.Annotated,
     events.Judged,
@@ -89,6 +91,8 @@ class LiveSession:
         self.lost = False  # whether the autopilot is, since the subject's last message
         self.wizard_times: list[int] = []  # the milliseconds that each answer took a wizard
         self.held: list[events.Held] = []
+        self.unheard = 0  # the number of the recording that waits for a typist or a recogniser
+        self.revised = (0, 0)  # of the last event that gave a line its words, and of that line
         self.last_reply = 0
         self.came_after: int | None = None
         self._settled: DialogueState | None = None
@@ -133,7 +137,7 @@ class LiveSession:
 
     @property
     def awaits_policy(self) -> bool:
-        return self.on_autopilot and self.unanswered and not self.held
+        return self.on_autopilot and self.unanswered and not (self.held or self.unheard)
 
     @property
     def needs_wizard(self) -> bool:
@@ -185,6 +189,7 @@ class LiveSession:
                 self.shown, self.since = self.shown + 1 if counted else event.seq, event.at
             self._note(event)
             self._note_helm(body)
+            self._note_speech(event)
             self.stage = self._stage_after(body)
 
     def _note(self, event: Event) -> None:
@@ -227,6 +232,16 @@ class LiveSession:
                 self.lost = True
             case events.SubjectSpoke():
                 self.lost = False
+
+    def _note_speech(self, event: Event) -> None:
+        match event.body:
+            case events.SubjectSpoke() as message if message.recording:
+                self.lines[-1] = self.lines[-1]._replace(text=self.file.words["recorded"])
+                self.unheard = 0 if self.condition.listener == "wizard" else event.seq
+            case events.Transcribed(target):
+                self.unheard, self.revised = 0, (event.seq, target)
+            case events.DialogueStarted():
+                self.unheard = 0
 
     def _stage_after(self, body: events.AnyBody) -> Stage:
         match body:

@@ -7,6 +7,7 @@ import numpy as np
 
 from woz_core.acts import ITEM, NAME, Act, Hypothesis
 from woz_core.corpus.records import Ending, Exit, Recognition
+from woz_core.errors import WozlabError
 from woz_core.store import events
 from woz_core.store.database import now
 from woz_core.store.events import AnyBody
@@ -35,7 +36,12 @@ def next_dialogue(session: LiveSession, place: events.Assigned, seed: int) -> li
 
 
 def subject_speaks(session: LiveSession, text: str, seed: int) -> list[AnyBody]:
-    return [*_message(session, text, seed), *_drop_held(session)]
+    if (earlier := session.turns[-1].user) and earlier.recording:
+        raise WozlabError(session.file.words["not_yet"])
+    heard = through_channel(session, text, seed)
+    whole = f"{earlier.text}\n{text}" if earlier else text
+    labels = said_label(session, whole, session.seq + 1) if heard else []
+    return [events.SubjectSpoke(text, heard), *labels, *drop_held(session)]
 
 
 def subject_picks(session: LiveSession, item: int) -> list[AnyBody]:
@@ -43,22 +49,22 @@ def subject_picks(session: LiveSession, item: int) -> list[AnyBody]:
     name = session.edition.study.domain.entities[session.on_screen[item - 1]][NAME]
     said = Hypothesis((Act("choose", ITEM, str(item)),))
     label = events.Labelled(session.seq + 1, "said", (said,), "script")
-    return [events.SubjectSpoke(name), label, *_drop_held(session)]
+    return [events.SubjectSpoke(name), label, *drop_held(session)]
 
 
-def _message(session: LiveSession, text: str, seed: int) -> list[AnyBody]:
-    """Behind a noisy channel, no person sees the clean text, so a model labels it here."""
+def through_channel(session: LiveSession, text: str, seed: int) -> tuple[Recognition] | None:
     if not (rate := session.condition.word_error_rate):
-        return [events.SubjectSpoke(text)]
+        return None
     rng = Random(f"{seed} {session.number} {session.dialogue} {len(session.lines)}")
     words, confidences = session.edition.channel.mishear(text, rate, rng)
-    heard = Recognition(" ".join(words), round(fmean(confidences or [1]), 3), tuple(confidences))
-    spoke = events.SubjectSpoke(text, (heard,))
+    return (Recognition(" ".join(words), round(fmean(confidences or [1]), 3), tuple(confidences)),)
+
+
+def said_label(session: LiveSession, text: str, target: int) -> list[AnyBody]:
+    """Behind a noisy channel, the wizard never sees the clean text, so a model labels it here."""
     if not session.file.entities:
-        return [spoke]
-    earlier = session.turns[-1].user
-    said = Hypothesis(session.guess(f"{earlier.text}\n{text}" if earlier else text)[0].acts)
-    return [spoke, events.Labelled(session.seq + 1, "said", (said,), "model")]
+        return []
+    return [events.Labelled(target, "said", (Hypothesis(session.guess(text)[0].acts),), "model")]
 
 
 def send_off(session: LiveSession, reply: events.SystemSpoke, at: int) -> list[AnyBody]:
@@ -73,13 +79,13 @@ def system_speaks(reply: events.SystemSpoke) -> list[AnyBody]:
     return [reply, events.DialogueEnded("system")] if Act("bye") in reply.acts else [reply]
 
 
-def _drop_held(session: LiveSession) -> list[AnyBody]:
+def drop_held(session: LiveSession) -> list[AnyBody]:
     """Replies that the subject has overtaken would read as answers to something else."""
     return [events.Noted("dropped", held.reply.text) for held in reversed(session.held)]
 
 
 def end_dialogue(session: LiveSession, by: Ending) -> list[AnyBody]:
-    return [*_drop_held(session), events.DialogueEnded(by)]
+    return [*drop_held(session), events.DialogueEnded(by)]
 
 
 def leave(session: LiveSession, reason: Exit, by: Ending = "subject") -> list[AnyBody]:

@@ -12,6 +12,7 @@ from woz_core.study.questions import Question
 from woz_web.sessions import commands, steps
 from woz_web.sessions.commands import Submit
 from woz_web.sessions.session import LiveSession
+from woz_web.voice import rules as voice
 
 SUCCESS = "#success"  # the subject's own verdict, asked along with the ratings
 
@@ -31,6 +32,8 @@ def decide(
             line == session.last_reply and item <= len(session.on_screen)
         ):
             return steps.subject_picks(session, item)
+        case commands.Played() as report, _:
+            return voice.played(session, report)
         case commands.Finish(), "talking" if session.has_spoken:
             return steps.end_dialogue(session, "subject")
         case commands.RateTurn(line=line, answer=answer), "talking" if line == line_to_rate(
@@ -78,6 +81,8 @@ def _submitted(session: LiveSession, page: Submit, seed: int, full: bool) -> lis
             return steps.leave(session, "no_consent" if page.choice == "no" else "device")
         case "consent", _ if full:
             return steps.leave(session, "no_wizard")
+        case "instructions", "small":
+            return steps.leave(session, "device")
         case "debrief", "no":
             return [events.Withdrew()]
         case "consent" | "instructions" | "opening" | "debrief" as stage, _:

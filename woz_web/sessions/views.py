@@ -14,12 +14,14 @@ from woz_core.study.questions import Question
 from woz_web.sessions import recruitment
 from woz_web.sessions.session import Line, LiveSession
 from woz_web.sessions.subject_rules import asked, line_to_rate
+from woz_web.voice import views as voice
 
 View = dict[str, object]
 _NOTES = {
     "note": "",
     "mistake": "Mistake flagged",
     "dropped": "Not sent, as the subject moved on: ",
+    "unheard": "",
     "lost": "The policy was lost",
     "takeover": "Taken over by ",
     "handback": "Back on autopilot",
@@ -62,6 +64,7 @@ def for_subject(session: LiveSession, after: int, sign: Callable[[str], str]) ->
         "judge": {"line": line, "question": _question(question)} if line and question else None,
         "mayLeave": session.stage != "consent" and not session.replay.exit,
         "page": _page(session, sign),
+        "sound": voice.for_subject(session),
     }
 
 
@@ -89,23 +92,35 @@ def _page(session: LiveSession, sign: Callable[[str], str]) -> View | None:
         "buttons": {"yes": words["continue"]},
     }
     if stage == "consent":
-        page |= {"text": file.consent, "buttons": {"yes": words["agree"], "no": words["decline"]}}
+        page["text"] = voice.with_notice(file, file.consent, "consent_voice")
+        page["buttons"] = {"yes": words["agree"], "no": words["decline"]}
         page["minWidth"] = file.recruitment.min_width
     elif stage == "instructions":
         page["text"] = file.instructions
     elif stage == "debrief":
-        page["text"] = f"{file.debriefing}\n\n{words['withdraw_note']}"
+        debrief = voice.with_notice(file, file.debriefing, "debrief_voice")
+        page["text"] = f"{debrief}\n\n{words['withdraw_note']}"
         page["buttons"] = {"yes": words["keep"], "no": words["withdraw"]}
         page["confirm"] = words["withdraw_confirm"]
     elif reason := session.replay.exit:
         code = recruitment.code(file.recruitment, reason, sign)
         payment = recruitment.payment(file.recruitment, session.recruit, code)
-        page["text"] = " ".join(
-            [words[f"exit_{reason}"], *[words["withdrawn"]] * session.withdrawn]
-        )
+        why = "sound" if reason == "device" and session.replay.consented else reason
+        page["text"] = " ".join([words[f"exit_{why}"], *[words["withdrawn"]] * session.withdrawn])
         page["payment"] = payment._asdict() | {"label": words["code"], "button": words["return"]}
         page["buttons"] = {}
     return page
+
+
+def _for_wizard(session: LiveSession, line: Line) -> View:
+    view: View = {
+        "seq": line.seq,
+        "speaker": line.speaker,
+        "text": line.heard.text if line.heard else line.text,
+        "confidences": line.heard.confidences if line.heard else None,
+    }
+    user = session.replay.recorded(line.seq)
+    return view | voice.line_for_wizard(session, line, user) if user else view
 
 
 def for_wizard(session: LiveSession, after: int) -> View:
@@ -118,16 +133,11 @@ def for_wizard(session: LiveSession, after: int) -> View:
             "confirmed": user.confirmed,
         }
     dialogue = session.replay.dialogues[-1] if session.dialogue else None
+    revision, revised = session.revised
+    known = min(after, revised - 1) if revision > after else after
     return _progress(session, after, session.seq) | {
-        "lines": [
-            {
-                "seq": line.seq,
-                "speaker": line.speaker,
-                "text": line.heard.text if line.heard else line.text,
-                "confidences": line.heard.confidences if line.heard else None,
-            }
-            for line in _lines_after(session, after)
-        ],
+        "lines": [_for_wizard(session, line) for line in _lines_after(session, known)],
+        "delivery": voice.delivery(session),
         "session": session.record.id,
         "entry": in_queue(session),
         "wizard": session.wizard,
@@ -136,7 +146,7 @@ def for_wizard(session: LiveSession, after: int) -> View:
         "policy": session.policy,
         "autopilot": session.on_autopilot,
         "takeover": session.condition.takeover,
-        "label": label,
+        "label": None if session.unheard else label,
         "held": [held.reply.text for held in session.held],
         "notes": [
             _NOTES[note.kind] + note.text
@@ -164,7 +174,7 @@ def _calls(session: LiveSession) -> bool:
 
 
 def in_queue(session: LiveSession) -> View:
-    owed = session.unanswered and not (session.held or session.on_autopilot)
+    owed = session.unanswered and not (session.held or session.on_autopilot or session.unheard)
     calling = session.stage == "waiting" or owed
     user = session.turns[-1].user if session.unanswered else None
     return {

@@ -34,6 +34,8 @@ def decide(session: LiveSession, command: commands.WizardCommand, staff: Staff) 
         raise WozlabError("You are only watching this session. Take it first.")
     if session.on_autopilot and _steers(command):
         raise WozlabError("A policy is running this dialogue.")
+    if session.unheard and isinstance(command, commands.Label | commands.Reply | commands.Accept):
+        raise WozlabError(f"The subject's turn is still with the {session.condition.listener}.")
     handback: list[AnyBody] = [events.Noted("handback")] if session.steered else []
     match command, session.stage if command.dialogue == session.dialogue else None:
         case commands.HandOver(), _:

@@ -6,6 +6,7 @@ import { Outbox } from "./outbox.js";
 import { showPage } from "./page.js";
 import { Socket } from "./socket.js";
 import { scrollToEnd, Transcript } from "./transcript.js";
+import { Voice } from "./voice.js";
 
 /**
  * @typedef {object} Own
@@ -16,6 +17,7 @@ import { scrollToEnd, Transcript } from "./transcript.js";
  * @property {boolean} mayLeave
  * @property {{line: number, question: import("./form.js").Question} | null} judge
  * @property {import("./page.js").Page | null} page
+ * @property {import("./voice.js").Sound | null} sound
  * @typedef {import("./transcript.js").Update & Own} View
  */
 
@@ -44,14 +46,23 @@ const socket = new Socket(
   },
 );
 
-const outbox = new Outbox(token, socket, (command, error) => {
+const voice = new Voice(token, { send, mayAnswer, render });
+const outbox = new Outbox(token, socket, settled, (command) =>
+  command.kind === "speak" ? voice.deliver(command) : socket.ask("send", command),
+);
+
+/**
+ * @param {import("./outbox.js").Command} command
+ * @param {string} [error]
+ */
+function settled(command, error) {
   notify(error ?? "");
   if (error && command.kind === "say" && command.text && command.dialogue === view?.dialogue) {
     write(message.value || command.text);
   }
   if (!error && "stage" in command) drafts.discard(`${command.stage} ${command.dialogue}`);
   render();
-});
+}
 
 async function sync() {
   const update = await socket.ask("sync", transcript.seq);
@@ -88,6 +99,8 @@ function receive(update) {
     // On a touch screen, the keyboard would cover the list.
     if (!(view.list.items.length && matchMedia("(pointer: coarse)").matches)) message.focus();
   }
+  voice.follow(view, transcript.lines);
+  if (view.sound || before?.sound) render();
   report();
 }
 
@@ -116,6 +129,7 @@ function render() {
   typed("send", HTMLButtonElement).disabled = unanswered;
   const submitting = outbox.pending.some(({ kind }) => kind === "submit");
   for (const button of byId("page").querySelectorAll("button")) button.disabled = submitting;
+  voice.render(unanswered);
 }
 
 /** @param {string} text */
@@ -134,6 +148,8 @@ function report() {
 
 /** @param {{kind: string} & Record<string, unknown>} fields */
 function send(fields) {
+  if (fields.kind !== "played") voice.interrupt();
+  if (fields.kind === "speak") sendJudgement();
   outbox.send({ ...fields, dialogue: view?.dialogue ?? 0 });
   render();
 }
@@ -150,14 +166,18 @@ function sendJudgement() {
  * @param {string} text
  */
 function pick(item, text) {
-  if (!view || (view.judge && !judge.reportValidity())) return;
+  if (!view || !mayAnswer()) return;
   sendJudgement();
   send({ kind: "pick", line: view.list.line, item, text });
   scrollToEnd();
 }
 
+function mayAnswer() {
+  return !view?.judge || judge.reportValidity();
+}
+
 onSubmit("composer", () => {
-  if (!message.value.trim() || (view?.judge && !judge.reportValidity())) return;
+  if (!message.value.trim() || !mayAnswer()) return;
   sendJudgement();
   send({ kind: "say", text: message.value });
   write("");

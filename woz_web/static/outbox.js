@@ -15,13 +15,16 @@ export class Outbox {
   #shelf;
   #socket;
   #settled;
+  #deliver;
 
   /**
    * @param {string} name
    * @param {import("./socket.js").Socket} socket
    * @param {(command: Command, error?: string) => void} settled
+   * @param {(command: Command) => Promise<{error?: string} | null>} deliver null means try again
    */
-  constructor(name, socket, settled) {
+  constructor(name, socket, settled, deliver = (command) => socket.ask("send", command)) {
+    this.#deliver = deliver;
     this.#shelf = new Shelf(`outbox ${name}`);
     this.#socket = socket;
     this.#settled = settled;
@@ -49,7 +52,7 @@ export class Outbox {
   async #drain() {
     while (this.pending.length && this.#socket.connected) {
       const command = this.pending[0];
-      const answer = await this.#socket.ask("send", command);
+      const answer = await this.#deliver(command);
       if (answer) {
         this.pending.shift();
         this.#shelf.remove(command.id);

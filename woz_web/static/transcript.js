@@ -41,6 +41,7 @@ export class Transcript {
       this.#list.replaceChildren();
     }
     this.showUnsent([]);
+    for (const line of update.lines.filter((line) => line.seq <= this.seq)) this.#revise(line);
     for (const line of update.lines.filter((line) => line.seq > this.seq)) {
       this.lines.push(line);
       this.#add(line.speaker, ...this.#words(line)).dataset.seq = `${line.seq}`;
@@ -64,6 +65,17 @@ export class Transcript {
   /** Put the last line at the top, with whatever follows the conversation in view below it. */
   revealLast() {
     this.#list.lastElementChild?.scrollIntoView({ block: "start" });
+  }
+
+  /**
+   * A recording's words come after its line.
+   * @param {Line} line
+   */
+  #revise(line) {
+    const known = this.lines.find(({ seq }) => seq === line.seq);
+    if (!known || JSON.stringify(known) === JSON.stringify(line)) return;
+    const words = this.#words(Object.assign(known, line));
+    this.#list.querySelector(`[data-seq="${line.seq}"] > bdi`)?.replaceChildren(...words);
   }
 
   /**

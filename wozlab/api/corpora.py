@@ -52,8 +52,8 @@ def export(
 ) -> Exported:
     """Write the corpus and a codebook, redacted unless `verbatim`.
 
-    `format` is jsonl, csv, xlsx, parquet, convlab or payments. By default it follows from the
-    ending of `out`, or is jsonl.
+    `format` is jsonl, csv, xlsx, parquet, convlab, speech or payments. By default it follows from
+    the ending of `out`, or is jsonl.
     """
     out = Path(out)
     format = format or next((f for f, end in FORMATS.items() if end == out.suffix.lower()), "jsonl")

@@ -1,0 +1,1 @@
+"""Recordings of speech, and the local recogniser that reads them."""

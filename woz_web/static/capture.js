@@ -1,0 +1,13 @@
+/** Runs on the audio thread, and hands the microphone's samples to the page. */
+
+const { AudioWorkletProcessor, registerProcessor } = /** @type {any} */ (globalThis);
+
+export class Capture extends AudioWorkletProcessor {
+  /** @param {Float32Array[][]} inputs */
+  process([[samples]]) {
+    if (samples) this.port.postMessage(samples);
+    return true;
+  }
+}
+
+registerProcessor("capture", Capture);
