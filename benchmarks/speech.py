@@ -101,6 +101,7 @@ def measure(model: str = str(MODEL)) -> None:
     condition = {"autopilot": "handcrafted", "think_seconds": 0, "listener": "recogniser"}
     changes = {
         "conditions": {"spoken": condition | {"recogniser": model}},
+        "debrief": None,
         "undo_seconds": 0,
         "tasks": {"count": 100},
         "recruitment": {},

@@ -37,6 +37,7 @@ export class Reader {
   follow(lines, label) {
     if (this.#reading && !lines.includes(this.#reading.line)) this.interrupt();
     [this.#lines, this.#label] = [lines, label];
+    if (!lines.length) this.#shelf.remove("done");
     this.#mark();
     this.#next();
   }
