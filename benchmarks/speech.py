@@ -99,7 +99,7 @@ def _row(name: str, times: list[float]) -> list[str]:
 def measure(model: str = str(MODEL)) -> None:
     """On autopilot, with no delay added on purpose."""
     condition = {"autopilot": "handcrafted", "think_seconds": 0, "listener": "recogniser"}
-    changes = {
+    changes: dict[str, object] = {
         "conditions": {"spoken": condition | {"recogniser": model}},
         "debrief": None,
         "undo_seconds": 0,
