@@ -11,9 +11,9 @@ import pytest
 import wozlab
 from tests.support.server import RunningServer
 from tests.support.visits import STORED, Wizard, texts
+from woz_core.acts import format_acts
 
 RELEASED = sorted((Path(__file__).parents[1] / "released").iterdir())
-UNDER_WAY = "3b3a4dd5b76f-dfef5474df0ea360971df8da339797d1"
 
 
 @pytest.fixture(params=RELEASED, ids=lambda path: path.name)
@@ -22,6 +22,10 @@ def old(request, tmp_path):
     with closing(sqlite3.connect(folder / "study.db")) as database:
         database.executescript((folder / "study.sql").read_text("utf-8"))
     return folder
+
+
+def expected(old):
+    return json.loads((old / "expected.json").read_text("utf-8"))
 
 
 def holds(new, old):
@@ -39,15 +43,19 @@ def test_its_corpus_model_and_policy_open(old, tmp_path):
         [json.loads(line) for line in path.read_text("utf-8").splitlines()]
         for path in (tmp_path / "now.jsonl", old / "corpus.jsonl")
     )
-    assert len(then) == 2
+    assert len(then) == expected(old)["dialogues"]
     assert holds(now, then)
-    assert wozlab.evaluate(old, "sarsa", dialogues=10).simulator.fitted_to == 2
+    assert wozlab.evaluate(old, "sarsa", dialogues=10).simulator.fitted_to == len(then)
+    for policy, acts in expected(old)["replies"].items():
+        agent = wozlab.Agent(old, policy, seed=0)
+        agent.start()
+        assert format_acts(agent.hear("inform(food=indian, area=north)").acts) == acts
 
 
 def test_a_session_under_way_goes_on_by_its_old_links(old, database):
     with RunningServer(old, *database) as server:
         assert server.wizard_url.endswith("key=test-wizard")
-        subject = server.subject(UNDER_WAY)
+        subject = server.subject(expected(old)["under_way"])
         assert subject.send("say", text="its phone") == STORED
         assert Wizard(server, subject).reply("inform:phone") == STORED
         assert len(texts(subject)) == 5
