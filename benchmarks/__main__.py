@@ -15,6 +15,7 @@ from benchmarks import (
     pipeline,
     policies,
     scale,
+    speech,
     throughput,
     tracking,
     understanding,
@@ -23,7 +24,7 @@ from benchmarks.relay import table as relay
 
 PARTS = (
     *("fidelity", "understanding", "tracking", "policies", "domains", "music", "peers"),
-    *("throughput", "commands", "scale", "console", "autopilot", "relay"),
+    *("throughput", "commands", "scale", "console", "autopilot", "speech", "relay"),
 )
 ARCHIVES = ("dstc2.tar.xz", "dstc3_seed.tar.xz")
 
@@ -61,15 +62,17 @@ def _prepare(scratch: Path, corpora: Path, with_peer: bool) -> dict[str, Callabl
     wozlab.evaluate(study, dialogues=2)  # fills the compile cache
     wozlab.stats(study)
     wozlab.import_corpus(camrest := scratch / "camrest", corpora / "camrest_convlab.zip")
+    wozlab.init(large := scratch / "chinook", from_=tracks)
     tables = {
         "San Francisco": corpora / "sf_restaurants.csv",
         "DSTC3": scratch / "dstc3_seed/scripts/config/dbase_dstc3.json",
     }
     return {
         "fidelity": lambda: fidelity.measure(study, scratch / "small"),
-        "understanding": lambda: understanding.measure(study, scratch / "small", camrest, [tracks]),
+        "understanding": lambda: understanding.measure(study, scratch / "small", camrest, [large]),
         "tracking": lambda: tracking.measure(study),
         "music": lambda: music.measure(scratch),
+        "speech": speech.measure,
         "autopilot": autopilot.measure_all,
         "policies": lambda: policies.measure(study),
         "domains": lambda: policies.measure_domains(scratch, tables),

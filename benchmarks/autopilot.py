@@ -30,7 +30,7 @@ SCRIPT = (
 LONGEST = 300  # seconds, after which a run is given up
 
 
-class _Subject(Page):
+class Subject(Page):
     """Types through the script again and again, one task each time."""
 
     def __init__(self, tally: Tally, token: str) -> None:
@@ -71,7 +71,7 @@ async def _run(folder: Path, sessions: int, pause: float, seconds: float) -> dic
     tally = Tally([server.port], Random(0), side_traffic=True)
     try:
         await server.start()
-        subjects = [_Subject(tally, server.admit()) for _ in range(sessions)]
+        subjects = [Subject(tally, server.admit()) for _ in range(sessions)]
         async with asyncio.TaskGroup() as group:
             connections = [group.create_task(subject.stay_connected()) for subject in subjects]
             await asyncio.gather(*(subject.seat() for subject in subjects))

@@ -19,7 +19,7 @@ from ruamel.yaml import YAML
 from scipy.signal import resample_poly
 
 import wozlab
-from benchmarks.autopilot import _Subject as Subject
+from benchmarks.autopilot import Subject as Subject
 from benchmarks.measuring import print_table
 from benchmarks.relay.pair import Tally
 from benchmarks.relay.servers import Server

@@ -53,7 +53,7 @@ def _lesson(
 ) -> tuple[str | tuple[Recognition, ...] | None, tuple[Act, ...] | None]:
     said = user.acts if user.origin in BY_PEOPLE else None
     if channel == "typed":
-        return user.text, said
+        return user.text if user.transcribed else None, said
     # Behind a noisy channel, the wizard labelled just what the recogniser gave.
     by_wizard = said is None and user.heard_origin in ("wizard", "annotator")
     return user.recognised, user.understood if by_wizard else said

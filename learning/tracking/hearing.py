@@ -50,6 +50,8 @@ class Ear:
         assert user
         if user.heard is not None and not (self._with_words and user.recognised):
             return Heard(as_recorded(user.heard))
+        if not (user.transcribed or user.recognised):  # a wizard listened, and wrote no words
+            return Heard([Hypothesis(user.acts or ())])
         text = user.text if user.recognised is None else user.recognised
         words = self._understander(dialogue).nbest(text, turn.system_acts)
         return Heard(words) if user.heard is None else Heard(as_recorded(user.heard), words)

@@ -76,7 +76,7 @@ def test_recordings_go_copies_are_named_and_payment_stays_unlinked(server, folde
     page = server.request(
         f"/dashboard/{wizard.session}", None, server.sign_in(server.researcher_url)
     )
-    assert [path in page.text for path in (*copies, f"{too_early}<")] == [True] * 3 + [False]
+    assert [path in page.text for path in (*copies, f"{too_early}<")] == [True] * 4 + [False]
     with closing(sqlite3.connect(folder / "study.db")) as database:
         rows = database.execute("SELECT subject, at FROM sessions WHERE recruit NOT NULL")
         assert rows.fetchall() == [("", 0)]

@@ -83,5 +83,7 @@ def _sound(word: str) -> str:
 def word_error_count(dialogues: Iterable[Dialogue]) -> tuple[int, int]:
     """The errors and the words in all turns that went through a channel."""
     turns = (turn for dialogue in dialogues for turn in dialogue.user_turns)
-    counts = [word_errors(turn.text, turn.recognised[0].text) for turn in turns if turn.recognised]
+    counts = [
+        word_errors(t.text, t.recognised[0].text) for t in turns if t.recognised and t.transcribed
+    ]
     return sum(errors for errors, _ in counts), sum(words for _, words in counts)

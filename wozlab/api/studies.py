@@ -12,7 +12,7 @@ from woz_core.proposing.writing import checked, create_from, title_for, write_st
 from woz_core.sheets.sources import table_text
 from woz_core.study.folder import Folder, Study
 from woz_core.study.starters import create, template_files
-from woz_core.study.wording import PAGES
+from woz_core.study.wording import PAGES, VOICE
 from wozlab.api import Names, listed
 
 _TEXTS = ("consent", "instructions", "debrief", "rating", "closing")
@@ -76,7 +76,8 @@ def _describe(study: Study) -> Checked:
     domain = study.domain
     slots = {slot: list(domain.values[slot]) for slot in domain.constraints}
     file, notes = study.file, []
-    untranslated = [f"pages.{key}" for key in PAGES if key not in file.pages]
+    unused = () if any(condition.has_sound for condition in file.conditions.values()) else VOICE
+    untranslated = [f"pages.{key}" for key in PAGES if key not in file.pages and key not in unused]
     untranslated += [key for key in _TEXTS if key not in file.model_fields_set]
     untranslated += [f"templates.{key}" for key in _untranslated_templates(study)]
     if untranslated and not file.is_english:

@@ -155,7 +155,7 @@ def export(
     out: Annotated[Path, Option(help="The file to write, or for csv and parquet, the folder.")],
     format: Annotated[
         str | None,
-        Option(help="jsonl, csv, xlsx, parquet, convlab or payments. Default: as --out ends."),
+        Option(help="jsonl, csv, xlsx, parquet, convlab, speech or payments. Default: by --out."),
     ] = None,
     verbatim: Annotated[bool, Option("--verbatim", help="Redact nothing.")] = False,
     include: Include = None,

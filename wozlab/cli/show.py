@@ -56,6 +56,7 @@ def links(at: Links) -> Output:
         "Serving. Open each link in a window of its own; Ctrl+C stops the server.",
         f"  Researcher (secret):  {at.researcher}",
         f"  Wizard (secret):      {at.wizard}",
+        *[f"  Typist (secret):      {at.typist}"] * bool(at.typist),
         f"  Subjects:             {at.subject}",
         f"  Pilot subjects:       {at.pilot}",
         *[f"  Chat with the learned policy (secret):  {at.chat}"] * bool(at.chat),
@@ -106,6 +107,8 @@ def exported(result: Exported, out: Path, payments: bool, verbatim: bool) -> Out
         "Nothing was redacted."
         if verbatim
         else f"E-mail addresses, phone numbers and listed words redacted: {result.redacted:,}.",
+        *[f"It holds {count(result.recordings, 'recording')}."] * bool(result.recordings),
+        *result.notes,
     ]
     return Output(lines, asdict(result))
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from learning.learners import ALGORITHMS
@@ -80,6 +81,14 @@ def _condition(condition: Condition, dialogue: Dialogue) -> str:
         ]
     if dialogue.copilot:
         parts.append(f"the policy {dialogue.copilot} suggested them")
+    if condition.listener:
+        recogniser = f"faster-whisper ({Path(condition.recogniser or 'base').name})"
+        who = {"wizard": "the wizard", "typist": "a typist", "recogniser": recogniser}
+        parts.append(f"subjects spoke and were heard by {who[condition.listener]}")
+    if condition.output != "text":
+        parts.append(
+            "replies were spoken" + " with their text shown" * (condition.output == "both")
+        )
     if rate := condition.word_error_rate:
         parts.append(f"subjects' words passed through a channel with {rate:.0%} word errors")
     if condition.reply_delay:
