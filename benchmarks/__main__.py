@@ -24,7 +24,7 @@ from benchmarks.relay import table as relay
 
 PARTS = (
     *("fidelity", "understanding", "tracking", "policies", "domains", "music", "peers"),
-    *("throughput", "commands", "scale", "console", "autopilot", "speech", "relay"),
+    *("throughput", "small", "commands", "scale", "console", "autopilot", "speech", "relay"),
 )
 ARCHIVES = ("dstc2.tar.xz", "dstc3_seed.tar.xz")
 
@@ -79,6 +79,7 @@ def _prepare(scratch: Path, corpora: Path, with_peer: bool) -> dict[str, Callabl
         "peers": lambda: policies.measure_peers(study),
         "throughput": lambda: throughput.measure(study, with_peer),
         "commands": lambda: pipeline.measure(scratch, source, entities),
+        "small": lambda: pipeline.measure_small(scratch),
         "scale": lambda: scale.measure(scratch),
         "console": lambda: console.measure(scratch / "tracks", tracks),
     }

@@ -1,12 +1,17 @@
 """The commands from end to end: on DSTC2, on ten times DSTC2, and in the demo."""
 
 import json
+import os
 import shutil
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 from benchmarks.measuring import Run, command, print_table
 
 COPIES = 10
+SMALL = ("check", "stats", "fit", "assess", "learn", "evaluate", "explain", "report")
 
 
 def loop(study: Path, source: Path, entities: Path) -> dict[str, Run]:
@@ -16,6 +21,7 @@ def loop(study: Path, source: Path, entities: Path) -> dict[str, Run]:
         "assess": command("assess", study),
         "learn": command("learn", study),
         "evaluate": command("evaluate", study, "sarsa"),
+        "report": command("report", study),
         "stats": command("stats", study),
         **{
             f"export --format {format}": command(
@@ -64,11 +70,27 @@ def measure(scratch: Path, source: Path, entities: Path) -> None:
     header = ["Command", *("{dialogues:,} dialogues, {turns:,} turns".format(**s) for s in sizes)]
     print_table("Commands on DSTC2", header, rows)
 
-    cache = {"NUMBA_CACHE_DIR": str(scratch / "cache")}
+
+def measure_small(scratch: Path) -> None:
+    cache, study = {"NUMBA_CACHE_DIR": str(scratch / "cache")}, scratch / "b"
     runs = {
         "`demo --no-serve`, first run": command("demo", scratch / "a", "--no-serve", env=cache),
-        "`demo --no-serve`, later runs": command("demo", scratch / "b", "--no-serve", env=cache),
-        "`check`": command("check", scratch / "b"),
+        "`demo --no-serve`, later runs": command("demo", study, "--no-serve", env=cache),
+        **{f"`{name}`": command(name, study, env=cache) for name in SMALL},
     }
-    rows = [[name, f"{run.seconds:.1f} s"] for name, run in runs.items()]
+    times = {name: run.seconds for name, run in runs.items()}
+    times["`--help`"] = _first_line("--help", env=cache)
+    _first_line("serve", study, env=cache)  # compiles what only a server needs
+    times["`serve`, until it is ready"] = _first_line("serve", study, env=cache)
+    rows = [[name, f"{seconds:.1f} s"] for name, seconds in times.items()]
     print_table("Commands on the bundled study", ["Command", "Time"], rows)
+
+
+def _first_line(*arguments: object, env: dict[str, str]) -> float:
+    line, start = [sys.executable, "-m", "wozlab", *map(str, arguments)], time.perf_counter()
+    with subprocess.Popen(line, stdout=subprocess.PIPE, env=os.environ | env) as process:
+        assert process.stdout
+        process.stdout.readline()
+        seconds = time.perf_counter() - start
+        process.terminate()
+    return seconds

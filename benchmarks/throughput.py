@@ -3,6 +3,7 @@
 import statistics
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -59,16 +60,20 @@ def measure(study: Path, with_peer: bool) -> None:
         for name, speed in zip(works, rates, strict=True)
     ]
     print_table("Throughput", ["What", "Turns per CPU second", "Times the peer"], rows)
-    print(f"`Agent.hear` takes {_agent_seconds(study) * 1000:.2f} ms (median).\n")
+    for how in ("hear", "say"):
+        median, slow = np.percentile(_agent_seconds(study, how), (50, 99)) * 1000
+        print(f"`Agent.{how}` takes {median:.2f} ms (median), and {slow:.2f} ms at p99.\n")
 
 
-def _agent_seconds(study: Path) -> float:
+def _agent_seconds(study: Path, how: str) -> list[float]:
+    """It is given what DSTC2's dev callers said, or what the recogniser made of that."""
     agent, times = wozlab.Agent(study), []
-    for dialogue, _ in wozlab.simulate(study, "sarsa", dialogues=300):
+    for dialogue in wozlab.dialogues(study, "dev"):
         agent.start()
         for turn in dialogue.user_turns:
             nbest = [(format_acts(h.acts), h.score) for h in turn.heard or ()]
             start = time.perf_counter()
-            agent.hear(nbest)
-            times.append(time.perf_counter() - start)
-    return statistics.median(times)
+            with suppress(wozlab.WozlabError):  # an act that no live user has, or after a goodbye
+                agent.say(turn.text) if how == "say" else agent.hear(nbest)
+                times.append(time.perf_counter() - start)
+    return times
