@@ -1,5 +1,6 @@
 """Fitting the regressions that correct the rules."""
 
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -115,6 +116,8 @@ def _fit_heads(
     weights = np.zeros((len(names), len(acts)), np.float32)
     for column, act in enumerate(acts):
         model = LogisticRegression(solver="liblinear", tol=1e-2, intercept_scaling=VOTE)
-        model.fit(matrix, [act in label for label in labels], C * np.array(counts))
+        with warnings.catch_warnings():  # liblinear goes in 1.12, which pyproject.toml rules out
+            warnings.filterwarnings("ignore", ".*(liblinear|intercept_scaling)", FutureWarning)
+            model.fit(matrix, [act in label for label in labels], C * np.array(counts))
         weights[:, column] = [*model.coef_[0], model.intercept_[0]]
     return Heads(acts, {hashed(name): row for row, name in enumerate(names)}, weights)
