@@ -12,9 +12,10 @@ import wozlab
 from woz_core.errors import WozlabError
 from wozlab.cli.application import app
 from wozlab.cli.options import Dir, Jobs, Json, Reward, Seed, Source, User
-from wozlab.cli.output import Output, aligned, count
+from wozlab.cli.output import Output, aligned
 from wozlab.cli.progress import working
 from wozlab.cli.show import simulator_lines
+from wozlab.reporting.words import count
 
 if TYPE_CHECKING:
     import pandas as pd

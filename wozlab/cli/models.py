@@ -7,16 +7,13 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from wozlab.cli.output import Output, aligned, count, count_dialogues, number
+from wozlab.cli.output import Output, aligned
+from wozlab.reporting.words import count, count_dialogues, number, share
 
 if TYPE_CHECKING:
     from simulator.model import FitSummary
     from simulator.reward import RewardModel
     from wozlab.api.fitting import Assessment
-
-
-def share(value: float | None) -> str:
-    return "-" if value is None else f"{value:.1%}"
 
 
 def _ranking(losses: dict[str, float]) -> str:

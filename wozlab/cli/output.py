@@ -8,10 +8,6 @@ from dataclasses import dataclass
 import msgspec
 from typer import echo
 
-from wozlab.reporting.words import count as count
-from wozlab.reporting.words import count_dialogues as count_dialogues
-from wozlab.reporting.words import number as number
-
 
 @dataclass(frozen=True)
 class Output:

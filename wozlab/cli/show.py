@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from wozlab.cli.models import fitted
-from wozlab.cli.output import Output, count, count_dialogues
+from wozlab.cli.output import Output
+from wozlab.reporting.words import count, count_dialogues
 
 if TYPE_CHECKING:
     from simulator.assembly import Setup

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from wozlab.cli.output import Output, aligned, count, count_dialogues
+from wozlab.cli.output import Output, aligned
+from wozlab.reporting.words import count, count_dialogues
 
 if TYPE_CHECKING:
     from wozlab.api.analysis import Statistics

@@ -9,10 +9,10 @@ import msgspec
 from typer import Option
 
 from wozlab.cli.application import app
-from wozlab.cli.models import share
 from wozlab.cli.options import Dir, Include, Json, Seed
-from wozlab.cli.output import Output, count, count_dialogues
+from wozlab.cli.output import Output
 from wozlab.cli.progress import working
+from wozlab.reporting.words import count, count_dialogues, share
 
 if TYPE_CHECKING:
     from wozlab.api.tracking import Tracking
