@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from learning import evaluation, tuning
-from learning.handcrafted import Handcrafted
+from learning.handcrafted import Handcrafted, Priority
 from learning.lessons import Lesson, take
 from learning.policy import RandomPolicy, Strategy
 from learning.training import Progress
@@ -25,8 +25,9 @@ from woz_core.study.domain import Domain
 KIND = arrays.Kind("comparison run", 1)
 CURVE_DIALOGUES = 2000  # that each point of a learning curve is measured on
 BASELINES: dict[str, Callable[[World, np.random.Generator], Strategy]] = {
-    tuning.NAME: lambda world, _: Handcrafted(world.entities, tuning.tune(world)).strategy,
+    tuning.NAME: lambda world, _: tuning.tune(world).strategy,
     "handcrafted": lambda world, _: Handcrafted(world.entities).strategy,
+    "priority": lambda world, _: Strategy(Priority(world.entities), usual_space(world.entities)),
     "random": lambda world, rng: Strategy(RandomPolicy(rng), usual_space(world.entities)),
 }
 Result = dict[str, Array]

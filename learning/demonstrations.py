@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from learning.handcrafted import Handcrafted
+from learning.pessimism import Support, support_of
 from woz_core.acts import LISTS, Act, Hypothesis
 from woz_core.compiled import Array
 from woz_core.corpus.records import Dialogue, SystemTurn, Turn
@@ -16,6 +17,7 @@ from woz_core.state.codec import Vocabulary
 from woz_core.state.coded import NONE
 from woz_core.state.live import DialogueState
 from woz_core.state.masks import LEAVING
+from woz_core.state.situations import ACTION_OF
 from woz_core.state.space import RULED, Space, usual_space
 from woz_core.state.summaries.shape import Observation
 
@@ -29,6 +31,18 @@ _PLAIN = {
     "reqmore": [moves.REQMORE],
     "welcomemsg": [moves.WELCOME, kinds.GREET],
 }
+
+
+class Decision(NamedTuple, Generic[Seen]):
+    seen: Seen  # what the caller's `look` made of the observation
+    action: int  # NO_ACTION where the system did something that no allowed action does
+    taken: int  # how many turns the user had taken
+    turn: SystemTurn | None
+    situation: tuple[int, int] | None  # the kinds of state and action, if a user's reply is known
+
+    @property
+    def unassisted(self) -> bool:
+        return self.turn is None or self.turn.unassisted
 
 
 class Demonstrations(NamedTuple):
@@ -49,14 +63,24 @@ class Demonstrations(NamedTuple):
 def demonstrations(
     dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary], space: Space | None = None
 ) -> Demonstrations | None:
-    """A decision counts if the turn before it is labelled. None if there is no such decision."""
-    rows = []
+    return read_system_side(dialogues, vocabularies, space)[0]
+
+
+def read_system_side(
+    dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary], space: Space | None = None
+) -> tuple[Demonstrations | None, Support]:
+    """The decisions made unassisted, if any, and the support that all decisions give."""
+    rows, situations = [], []
     for number, (dialogue, vocabulary) in enumerate(zip(dialogues, vocabularies, strict=True)):
         space = space or usual_space(vocabulary.index)
-        look = partial(_look, Handcrafted(vocabulary.index) if space.summary in RULED else None)
-        for seen, action, taken, _ in decisions(dialogue, vocabulary, space, look):
-            rows.append((dialogue.subject, number, taken, *seen, action))
-    return Demonstrations(*map(np.array, zip(*rows, strict=True))) if rows else None
+        rules = Handcrafted(vocabulary.index, space=space) if space.summary in RULED else None
+        for decision in decisions(dialogue, vocabulary, space, partial(_look, rules)):
+            situations += [decision.situation] if decision.situation else []
+            if decision.unassisted:
+                seen, action, taken, *_ = decision
+                rows.append((dialogue.subject, number, taken, *seen, action))
+    shown = Demonstrations(*map(np.array, zip(*rows, strict=True))) if rows else None
+    return shown, support_of(situations)
 
 
 def _look(rules: Handcrafted | None, seen: Observation) -> tuple[Array, Array, int]:
@@ -65,33 +89,43 @@ def _look(rules: Handcrafted | None, seen: Observation) -> tuple[Array, Array, i
 
 def decisions(
     dialogue: Dialogue, vocabulary: Vocabulary, space: Space, look: Callable[[Observation], Seen]
-) -> Iterator[tuple[Seen, int, int, SystemTurn | None]]:
-    """Those made unassisted: what `look` saw, the action, the user's turns so far, and the turn."""
+) -> Iterator[Decision[Seen]]:
+    """A decision counts if the turn before it is labelled."""
     state = DialogueState(vocabulary, space)
     numbers = {(kind, slot): n for n, (kind, slot) in enumerate(state.minds.actions[:2].T.tolist())}
-    last: tuple[Seen, Array] | None = None
+    last: tuple[Seen, Array, int, bool] | None = None
     taken = 0
 
-    def first_allowed(readings: list[tuple[int, int]], mask: Array) -> int:
-        actions = (numbers.get(r, numbers.get((r[0], NONE), NO_ACTION)) for r in readings)
-        return next((n for n in actions if n != NO_ACTION and mask[n]), NO_ACTION)
+    def decide(readings: list[tuple[int, int]], turn: Turn | None) -> Decision[Seen]:
+        assert last
+        seen, mask, kind_of_state, unmatched = last
+        known = [(k, numbers.get((k, slot), numbers.get((k, NONE)))) for k, slot in readings]
+        allowed = [(kind, n) for kind, n in known if n is not None and mask[n]]
+        kind, action = allowed[0] if allowed else (readings[0][0] if readings else None, NO_ACTION)
+        types = {act.type for act in turn.system_acts} if turn else ()
+        if "request" in types and "impl-conf" in types:
+            kind = kinds.CONFREQ
+        elif unmatched and kind in _OFFERS and "offer" in types:
+            kind = kinds.RELAX
+        telling = kind is not None and not (turn and turn.user and not turn.user.is_evidence)
+        situation = (kind_of_state, int(ACTION_OF[kind])) if telling else None
+        return Decision(seen, action, taken, turn.system if turn else None, situation)
 
     for turn in dialogue.turns:
         before = state.offer
         state.note(Turn(turn.system))
-        if last and turn.system and turn.system.acts and turn.system.unassisted:
-            readings = _readings(turn.system_acts, state.offer == before, vocabulary)
-            yield last[0], first_allowed(readings, last[1]), taken, turn.system
+        if last and turn.system_acts:
+            yield decide(_readings(turn.system_acts, state.offer == before, vocabulary), turn)
         last, taken = None, taken + bool(turn.user)
         if nbest := _as_heard(turn):
             state.hear(nbest)
             seen = state.observe()
-            last = look(seen), seen.mask[0]
+            last = look(seen), seen.mask[0], state.situation, not state.has_match
     # A system that hangs up on hearing goodbye leaves no turn in the log.
     alone = not (dialogue.policy or dialogue.copilot)
-    leaving = alone and state.discourse["bye"] >= LEAVING
-    if last and leaving and (bye := first_allowed([(moves.BYE, NONE)], last[1])) != NO_ACTION:
-        yield last[0], bye, taken, None
+    if last and alone and state.discourse["bye"] >= LEAVING:
+        goodbye = decide([(moves.BYE, NONE)], None)
+        yield from [goodbye] * (goodbye.action != NO_ACTION)
 
 
 def _as_heard(turn: Turn) -> Sequence[Hypothesis]:
@@ -117,7 +151,7 @@ def _readings(acts: Sequence[Act], same_entity: bool, words: Vocabulary) -> list
     elif any(act.type == "inform" and act.slot not in searched for act in acts):
         likely = [moves.ANSWER, *_OFFERS]
     elif questions:
-        return [(kinds.CONFREQ, NONE)] * ("impl-conf" in types) + questions
+        return [(kinds.CONFREQ, NONE), (kinds.NARROW, NONE)] * ("impl-conf" in types) + questions
     elif types & {"offer", "inform"}:
         told = sum(act.type == "inform" for act in acts)
         likely = [moves.ANSWER, *_OFFERS] if told == 1 else [*_OFFERS, moves.ANSWER]

@@ -6,10 +6,11 @@ import numpy as np
 from scipy.special import stdtrit
 from threadpoolctl import threadpool_limits
 
-from learning.policy import Strategy
+from learning.policy import Policy, Strategy
 from learning.rollout import rollout
 from simulator.environment import Environment, World
 from woz_core.compiled import Array
+from woz_core.state.space import Space
 
 LANES = 1024
 _Z = 1.959964
@@ -27,19 +28,28 @@ class Score(NamedTuple):
     turns: Estimate
 
 
-def evaluation_users(seed: int) -> np.random.SeedSequence:
-    """No training run meets these, whatever its seed."""
-    return np.random.SeedSequence([seed, 2])
+def evaluation_environment(
+    world: World, space: Space, lanes: int, dialogues: int, seed: int, first: int = 0
+) -> Environment:
+    """No training run meets these users, or their members of the population."""
+    users = np.random.SeedSequence([seed, 2])
+    return Environment(world, min(lanes, dialogues), dialogues, users, space, first, held_out=True)
 
 
 def run(world: World, strategy: Strategy, dialogues: int, seed: int) -> Array:
-    return meet(world, strategy, dialogues, evaluation_users(seed))
+    environment = evaluation_environment(world, strategy.space, LANES, dialogues, seed)
+    return outcomes_of(environment, strategy.policy)
 
 
 def meet(world: World, strategy: Strategy, dialogues: int, users: np.random.SeedSequence) -> Array:
+    """Like `run`, with users from the members that training meets."""
     environment = Environment(world, min(LANES, dialogues), dialogues, users, strategy.space)
+    return outcomes_of(environment, strategy.policy)
+
+
+def outcomes_of(environment: Environment, policy: Policy) -> Array:
     with threadpool_limits(1):
-        rollout(environment, strategy.policy)
+        rollout(environment, policy)
     return environment.outcomes
 
 
@@ -58,7 +68,29 @@ def share_of(successes: Array) -> Estimate:
     return Estimate(share, max(0.0, centre - margin), min(1.0, centre + margin))
 
 
+def forecast_of(values: Array, members: Array) -> Estimate:
+    """The mean, with the interval in which the real users' mean should lie.
+
+    Any one member of the population might be the truth, so the interval is that of a further
+    member's mean. The members' variance is estimated as in a one-way random-effects model, which
+    takes out the chance in their dialogues. With one dialogue each, it cannot be told from that.
+    """
+    values, (_, group, sizes) = values.astype(float), np.unique(members, False, True, True)
+    mean, means = float(values.mean()), np.bincount(group, values) / sizes
+    within = ((values - means[group]) ** 2).sum() / max(1, len(values) - len(sizes))
+    between = max(0.0, means.var(ddof=1) - within * (1 / sizes).mean())
+    variance = between + between / len(sizes) + values.var(ddof=1) / len(values)
+    margin = float(stdtrit(len(sizes) - 1, 0.975) * np.sqrt(variance))
+    return Estimate(mean, mean - margin, mean + margin)
+
+
+def lead_of(outcomes: Array, others: Array) -> Estimate:
+    """In reward, user by user."""
+    return forecast_of(outcomes["reward"] - others["reward"], outcomes["member"])
+
+
 def score(outcomes: Array) -> Score:
-    return Score(
-        mean_of(outcomes["reward"]), share_of(outcomes["success"]), mean_of(outcomes["turns"])
-    )
+    reward, success, turns = (forecast_of(outcomes[k], outcomes["member"]) for k in Score._fields)
+    least = share_of(outcomes["success"])
+    low, high = max(0.0, min(success.low, least.low)), min(1.0, max(success.high, least.high))
+    return Score(reward, Estimate(success.mean, low, high), turns)

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from learning.demonstrations import NO_ACTION, decisions
-from learning.evaluation import evaluation_users
+from learning.evaluation import evaluation_environment
 from learning.policy import Strategy
 from learning.rollout import rollout
-from simulator.environment import Environment, World
+from simulator.environment import World
 from woz_core.compiled import Array
 from woz_core.corpus.records import Dialogue
 from woz_core.state.belief import MANY
@@ -94,7 +94,7 @@ def kinds_of(strategy: Strategy, vocabulary: Vocabulary) -> Array:
 
 def watch(world: World, strategy: Strategy, seed: int) -> tuple[Array, Array]:
     """The facts and the action of each decision, in simulated dialogues."""
-    environment = Environment(world, 500, DIALOGUES, evaluation_users(seed), strategy.space)
+    environment = evaluation_environment(world, strategy.space, 500, DIALOGUES, seed)
     rows: list[tuple[Array, Array]] = []
 
     class Watched:
@@ -197,7 +197,8 @@ def departures(
         return facts(seen, slots)[0], strategy.policy.act(seen)[0]
 
     for dialogue, words in zip(dialogues, vocabularies, strict=True):
-        for (known, own), action, *_ in decisions(dialogue, words, strategy.space, look):
+        made = decisions(dialogue, words, strategy.space, look)
+        for (known, own), action, *_ in (decision for decision in made if decision.unassisted):
             theirs = "something else" if action == NO_ACTION else str(kinds[action])
             pairs[theirs, str(kinds[own])].append(known)
     total, shown = (

@@ -1,18 +1,22 @@
-"""The rule-based baseline, with the thresholds of Jurčíček's lecture on action selection."""
+"""The rule-based baselines. By default they have the thresholds of Jurčíček's lecture."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from learning.policy import Strategy
+from learning.policy import Strategy, best_allowed
 from woz_core.compiled import Array, Records, entry, kernel
 from woz_core.state import belief as kinds
+from woz_core.state.actions import KINDS, NARROW, RELAX, SHOW, SPEAK, riskiest
 from woz_core.state.belief import Belief, top_request
 from woz_core.state.coded import ANY, NONE
+from woz_core.state.doubts import droppable, weakest
 from woz_core.state.index import Index
-from woz_core.state.space import usual_space
+from woz_core.state.space import Space, action_kinds, usual_space
 from woz_core.state.summaries.shape import Observation
-from woz_core.state.summaries.slots import action_number
+
+NEVER = 99.0
+PRIORITIES = (kinds.BYE, kinds.ANSWER, kinds.ALTERNATIVE, kinds.OFFER, SHOW, kinds.REQMORE)
 
 
 class Thresholds(NamedTuple):
@@ -29,46 +33,83 @@ class Thresholds(NamedTuple):
     silence: float = 0.5  # beg pardon for this much of it
     speak: float = 3.0  # in a study with lists, speak up to this many matches,
     show: float = 15.0  # and show up to this many rather than narrow them down
+    # The lecture has no such rules, so these defaults turn them off. New fields go last.
+    values: float = NEVER  # with this many real values known, ask for no more
+    risk: float = 0.0  # above 0, ask for the riskiest slot, and only if its risk is this high
+    passing: float = 0.0  # while asking, confirm in passing a value less likely than this
+    relax: float = 0.0  # where nothing matches, drop a value less likely than this,
+    unmatched: float = 0.0  # or else confirm one less likely than this
+    outdated: float = NEVER  # answer a request this likely, even if the offer no longer fits
+    another: float = 0.0  # a wish for another entity must also be this likely
 
 
 @kernel
-def _rules(belief: Belief, index: Index, limits: Thresholds) -> tuple[int, int]:
+def rules(belief: Belief, index: Index, limits: Thresholds) -> tuple[int, int]:
+    """The kind and slot of the action that the rules call for."""
     if belief.bye >= limits.bye:
         return kinds.BYE, NONE
     if belief.chosen != NONE and belief.choosing >= limits.heard:
         return kinds.OFFER, NONE
     if belief.offer_fits:
         return _discuss_offer(belief, index, limits), NONE
+    if belief.offer != NONE and top_request(belief, index) >= limits.outdated:
+        return kinds.ANSWER, NONE
     if belief.query[index.constraints] != NONE:
         return kinds.OFFER, NONE
-    settled, doubtful, missing = 0, NONE, NONE
-    for slot in range(index.constraints):
-        top, asked = belief.p[slot, 0], belief.questions[slot]
-        settled += top >= limits.request
-        if top < limits.request and (missing == NONE or asked < belief.questions[missing]):
-            missing = slot
-        # A wrong dontcare costs no more than a missing value, so it is not worth a question.
-        unsure = limits.request <= top < limits.accept and belief.values[slot, 0] != ANY
-        if (
-            unsure
-            and asked < limits.confirmations
-            and (doubtful == NONE or top < belief.p[doubtful, 0])
-        ):
-            doubtful = slot
-    if doubtful != NONE:
-        top, second = belief.p[doubtful, 0], belief.p[doubtful, 1]
+    if limits.relax > 0:
+        slot = droppable(belief, index)
+        if slot != NONE and belief.p[slot, 0] < limits.relax:
+            return RELAX, NONE
+    slot = _to_confirm(belief, index, limits)
+    if slot != NONE:
+        top, second = belief.p[slot, 0], belief.p[slot, 1]
         torn = top + second > limits.select and second >= limits.rival
-        return kinds.SELECT if torn else kinds.CONFIRM, doubtful
-    if not settled:
-        return kinds.ASK, missing
-    # Narrow the search only while that can change the answer, and before the first offer.
-    narrowing = belief.matches > 1 and settled < limits.enough and belief.offer == NONE
-    narrowing = belief.total > limits.show if index.shown else narrowing
-    if narrowing and missing != NONE and belief.questions[missing] < limits.requests:
-        return kinds.ASK, missing
+        return kinds.SELECT if torn else kinds.CONFIRM, slot
+    slot = _to_request(belief, index, limits)
+    if slot != NONE:
+        in_passing = weakest(belief, index)[1] < limits.passing
+        return (NARROW, slot) if in_passing else (kinds.ASK, slot)
     if belief.refused and belief.informed < limits.request:
         return kinds.REQMORE, NONE
     return kinds.OFFER, NONE
+
+
+@kernel
+def _to_confirm(belief: Belief, index: Index, limits: Thresholds) -> int:
+    """The slot of the least sure value that is worth a question, or NONE."""
+    doubtful, least = NONE, limits.accept if belief.matches else max(limits.accept, limits.unmatched)
+    for slot in range(index.constraints):
+        top = belief.p[slot, 0]
+        # A wrong dontcare costs no more than a missing value, so it is not worth a question.
+        unsure = limits.request <= top < least and belief.values[slot, 0] != ANY
+        if unsure and belief.questions[slot] < limits.confirmations:
+            doubtful, least = slot, top
+    return doubtful
+
+
+@kernel
+def _to_request(belief: Belief, index: Index, limits: Thresholds) -> int:
+    """Narrow the search only while that can change the answer, and before the first offer."""
+    settled, values, missing = 0, 0, NONE
+    for slot in range(index.constraints):
+        if belief.p[slot, 0] >= limits.request:
+            settled, values = settled + 1, values + (belief.values[slot, 0] != ANY)
+        elif missing == NONE or belief.questions[slot] < belief.questions[missing]:
+            missing = slot
+    risky = True
+    if limits.risk > 0:
+        slot, risk = riskiest(belief, index)
+        missing, risky = missing if slot == NONE else slot, risk >= limits.risk
+    if not settled:
+        return missing
+    if index.shown:
+        narrows = belief.total > limits.show
+    else:
+        wants_more = settled < limits.enough and values < limits.values
+        narrows = belief.matches > 1 and wants_more and belief.offer == NONE
+    if narrows and risky and missing != NONE and belief.questions[missing] < limits.requests:
+        return missing
+    return NONE
 
 
 @kernel
@@ -79,39 +120,68 @@ def _discuss_offer(belief: Belief, index: Index, limits: Thresholds) -> int:
         return kinds.OFFER
     if request >= limits.heard and request >= belief.reqalts:
         return kinds.ANSWER
-    if belief.reqalts >= limits.heard:
+    if belief.reqalts >= max(limits.heard, limits.another):
         return kinds.ALTERNATIVE
     return kinds.REPEAT if belief.silent >= limits.silence else kinds.REQMORE
 
 
 @entry
 def _choose(
-    beliefs: Records[Belief], mask: Array, index: Index, limits: Thresholds, chosen: Array
+    beliefs: Records[Belief],
+    mask: Array,
+    index: Index,
+    limits: Thresholds,
+    numbers: Array,
+    chosen: Array,
 ) -> None:
+    """`numbers[kind, slot]` is an action's number, or NONE. The last column is for no slot."""
+    bye, actions = numbers[kinds.BYE, NONE], mask.shape[1]
     for lane in range(len(beliefs)):
-        kind, slot = _rules(beliefs[lane], index, limits)
-        action, bye = action_number(index, kind, slot), action_number(index, kinds.BYE, NONE)
-        if kind == kinds.OFFER and not mask[lane, action] and bye + 1 < mask.shape[1]:
-            action = bye + (1 if beliefs[lane].total <= limits.speak else 2)
-        if not mask[lane, action]:  # a wish that the rules overlook: take the last action allowed
-            action = bye - 1
-            while action > bye - mask.shape[1] and not mask[lane, action]:
-                action -= 1
-        chosen[lane] = action % mask.shape[1]  # round to the lists, and last of all the goodbye
+        kind, slot = rules(beliefs[lane], index, limits)
+        action = numbers[kind, NONE if kind == NARROW else slot]
+        if action == NONE or not mask[lane, action]:
+            if kind == NARROW:
+                action = numbers[kinds.ASK, slot]
+            elif kind == kinds.OFFER:
+                action = numbers[SPEAK if beliefs[lane].total <= limits.speak else SHOW, NONE]
+        # For a wish that the rules overlook, take the nearest allowed action before the goodbye.
+        for back in range(1, actions + 1):
+            if action != NONE and mask[lane, action]:
+                break
+            action = (bye - back) % actions
+        chosen[lane] = action
 
 
 class Handcrafted:
-    def __init__(self, index: Index, limits: Thresholds = Thresholds()) -> None:  # noqa: B008
-        self._index, self._limits = index, limits
+    def __init__(
+        self, index: Index, limits: Thresholds | None = None, space: Space | None = None
+    ) -> None:
+        self._index, self._limits = index, Thresholds(*map(float, limits or Thresholds()))
+        self._space = space or usual_space(index)
+        table = action_kinds(self._space, index)
+        self._numbers = np.full((KINDS, index.constraints + 1), NONE)
+        self._numbers[*table] = np.arange(table.shape[1])
 
     @property
     def strategy(self) -> Strategy:
-        return Strategy(self, usual_space(self._index))
+        return Strategy(self, self._space)
 
     def act(self, seen: Observation) -> Array:
         chosen = np.empty(len(seen.mask), np.int64)
-        _choose(seen.beliefs, seen.mask, self._index, self._limits, chosen)
+        _choose(seen.beliefs, seen.mask, self._index, self._limits, self._numbers, chosen)
         return chosen
 
     def arrays(self) -> dict[str, Array]:
         return {"thresholds": np.array(self._limits)}
+
+
+class Priority:
+    """Takes the first allowed action of a fixed list: what the masks achieve with no judgement."""
+
+    def __init__(self, index: Index) -> None:
+        own = action_kinds(usual_space(index), index)[0].tolist()
+        ranks = [PRIORITIES.index(kind) if kind in PRIORITIES else len(PRIORITIES) for kind in own]
+        self._scores = -np.array(ranks, np.float32)
+
+    def act(self, seen: Observation) -> Array:
+        return best_allowed(np.tile(self._scores, (len(seen.mask), 1)), seen.mask)

@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from learning import evaluation
+from learning.pessimism import Support
 from learning.playback import Recording, record
 from learning.policy import Strategy
 from learning.settings import Settings
+from learning.tracking.calibration import fit_space
 from learning.training import Progress, Trained, make_learner, train
 from simulator.assembly import Simulator
 from simulator.environment import Outcome, World
@@ -24,15 +26,17 @@ class Lesson(NamedTuple):
     world: World
     space: Space
     settings: Settings
+    support: Support
     recording: Recording | None = None  # a corpus to start from
     simulate: bool = True
 
 
 def equip(study: Study, simulator: Simulator, space: Space, seed: int) -> Space:
-    """Fit the space's tracker, if it is one that learns."""
+    """Fit to the simulator whatever the space takes from it."""
+    space = fit_space(simulator.world, space, seed)
     if space.tracker != "learned":
         return space
-    from learning.tracking import policy_weights
+    from learning.tracking.fitting import policy_weights
 
     return space._replace(weights=policy_weights(study, simulator, seed))
 
@@ -41,8 +45,9 @@ def prepare(
     study: Study, simulator: Simulator, space: Space, settings: Settings, source: str
 ) -> Lesson:
     space = equip(study, simulator, space, settings.seed)
+    support = simulator.model.summary.support if simulator.model else {}
     if source == "simulator":
-        return Lesson(simulator.world, space, settings)
+        return Lesson(simulator.world, space, settings, support)
     from woz_core.corpus.collection import load_corpus  # brings in SQLAlchemy, which takes 0.2 s
 
     if source == "corpus" and settings.dialogues:
@@ -54,13 +59,13 @@ def prepare(
             f"{study.folder}: no dialogues to learn from. They need a task with constraints, "
             "labelled turns and the system's acts. --source simulator needs none."
         )
-    return Lesson(simulator.world, space, settings, recording, source == "both")
+    return Lesson(simulator.world, space, settings, support, recording, source == "both")
 
 
 def take(lesson: Lesson, progress: Progress | None = None, snapshots: bool = False) -> Trained:
-    world, space, settings, recording, simulate = lesson
+    world, space, settings, support, recording, simulate = lesson
     if simulate:
-        return train(world, space, settings, recording, progress, snapshots)
+        return train(world, space, settings, recording, progress, snapshots, support)
     shape = space.shape([*map(str, range(world.entities.constraints))])
     policy = make_learner(shape, settings, recording).policy()
     return Trained(policy, np.asarray(Outcome.many(0)), False, {})

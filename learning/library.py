@@ -9,7 +9,7 @@ import numpy as np
 from filelock import FileLock
 
 from learning import imitation, tuning
-from learning.handcrafted import Handcrafted
+from learning.handcrafted import Handcrafted, Priority
 from learning.policy import Policy, RandomPolicy, Storable, Strategy
 from learning.storage import open_policy, read_policy, write_policy
 from simulator.assembly import assemble
@@ -22,6 +22,7 @@ from woz_core.study.folder import Study
 
 BUILT_IN: dict[str, Callable[[Index, np.random.Generator], Policy]] = {
     "random": lambda _, rng: RandomPolicy(rng),
+    "priority": lambda index, _: Priority(index),
     "handcrafted": lambda index, _: Handcrafted(index),
 }
 RESERVED = (*BUILT_IN, tuning.NAME, imitation.NAME)
@@ -50,7 +51,7 @@ def learned_names(study: Study) -> list[str]:
 def names(study: Study) -> list[str]:
     """Every policy that the study can run, the learned ones first."""
     wizard = [imitation.NAME] * bool(versions(study, imitation.NAME))
-    return [*learned_names(study), *wizard, tuning.NAME, "handcrafted", "random"]
+    return [*learned_names(study), *wizard, tuning.NAME, "handcrafted", "priority", "random"]
 
 
 def save_wizard(study: Study, manner: imitation.Manner, details: Mapping[str, object]) -> int:
@@ -112,7 +113,7 @@ def _tuned_version(study: Study, world: World) -> int:
         with suppress(WozlabError):  # made for other slots, and of no use now
             if open_policy(path, study.domain).header.get("world") == key:
                 return version
-    policy = Handcrafted(world.entities, tuning.tune(world))
+    policy = tuning.tune(world)
     return save_policy(
         study, tuning.NAME, policy, policy.strategy.space, {"algorithm": "search", "world": key}
     )

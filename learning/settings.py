@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from learning.learners import ALGORITHMS
+from learning.pessimism import CAUTION
 from woz_core.errors import WozlabError, require_choice, require_number, require_seed, require_whole
 from woz_core.limits import MAX_DIALOGUES
 from woz_core.state.space import Space, choose_space
 from woz_core.study.domain import Domain
 
-MOST_HORIZON = 100
+MOST_HORIZON = MOST_CAUTION = 100
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Settings:
     lambda_: float = 0.0
     epsilon: float = 0.0
     horizon: int = 0
+    caution: float = CAUTION
 
     @property
     def span(self) -> int:
@@ -40,12 +42,13 @@ def choose_settings(
     for name, value in options.items():
         if value is None:
             continue
-        if name != "gamma" and name not in ALGORITHMS[algorithm].options:
+        if name not in ("gamma", "caution") and name not in ALGORITHMS[algorithm].options:
             raise WozlabError(f"{algorithm} has no {name.rstrip('_')}. Leave it out.")
         if name == "horizon":
             chosen[name] = require_whole(name, value, 1, MOST_HORIZON)
         else:
-            chosen[name] = require_number(name.rstrip("_"), value, 0, 1)
+            most = MOST_CAUTION if name == "caution" else 1
+            chosen[name] = require_number(name.rstrip("_"), value, 0, most)
     if dialogues is not None:
         dialogues = require_whole("dialogues", dialogues, 1, MAX_DIALOGUES)
     horizon = int(chosen.pop("horizon"))

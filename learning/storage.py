@@ -1,8 +1,10 @@
 """A policy's file. It names the tracker and the summary that the policy works on."""
 
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from learning.handcrafted import Handcrafted, Thresholds
@@ -13,15 +15,16 @@ from learning.values.points import PointsQ
 from learning.values.table import TableQ
 from woz_core import arrays
 from woz_core.errors import WozlabError
+from woz_core.limits import MAX_SLOTS
 from woz_core.state.index import Index
-from woz_core.state.space import RULED, Space
+from woz_core.state.space import RULED, Realisation, Space, usual_space
 from woz_core.state.summaries import SUMMARIES
 from woz_core.state.summaries.shape import Shape
 from woz_core.state.trackers import TRACKERS
-from woz_core.state.trackers.learned import check_weights
 from woz_core.study.domain import Domain
 
-KIND = arrays.Kind("policy", 2)
+KIND = arrays.Kind("policy", 3)
+LARGEST_WEIGHT = 1e4  # of a tracker
 FORMS: dict[type, str] = {
     LinearQ: "linear",
     Softmax: "softmax",
@@ -45,11 +48,13 @@ def write_policy(
         "tracker": space.tracker,
         "summary": space.summary,
         "masks": space.masks,
+        "realisation": space.realisation,
         "features": shape.features,
         "actions": [*shape.actions],
         **details,
     }
-    arrays.save(path, KIND, domain, header, policy.arrays() | {"tracker": space.weights})
+    own = {"tracker": space.weights, "care": space.care}
+    arrays.save(path, KIND, domain, header, policy.arrays() | own)
 
 
 def open_policy(path: Path, domain: Domain) -> arrays.Saved:
@@ -59,6 +64,12 @@ def open_policy(path: Path, domain: Domain) -> arrays.Saved:
         form = "imitation" if "lean" in saved.arrays else "linear"
         saved.header.update(form=form, tracker="focus-deny", masks=True)
         saved.arrays["tracker"] = Space().weights
+    if saved.header["format"] < 3:  # a policy that subjects may have met must go on acting alike
+        saved.header["realisation"] = Realisation(most_apologies=sys.maxsize)
+        saved.arrays["care"] = Space().care
+        if "thresholds" in saved.arrays:
+            known = saved.array("thresholds", (Thresholds._fields.index("values"),))
+            saved.arrays["thresholds"] = np.array(Thresholds(*known))
     return saved
 
 
@@ -67,22 +78,35 @@ def read_policy(path: Path, domain: Domain, index: Index, rng: np.random.Generat
     tracker, summary = str(saved.header.get("tracker")), str(saved.header.get("summary"))
     if tracker not in TRACKERS or summary not in SUMMARIES:
         raise saved.damaged("its tracker or summary")
-    weights = np.array(saved.array("tracker", (-1,)), np.float32)
-    if tracker == "learned" and not check_weights(weights):
+    weights = np.array(saved.array("tracker", (TRACKERS[tracker].weights,)), np.float32)
+    care = saved.array("care", (-1,))
+    if (np.abs(weights) > LARGEST_WEIGHT).any() or len(care) not in (0, index.constraints):
         raise saved.damaged("its tracker's weights")
-    space = Space(tracker, summary, bool(saved.header.get("masks")), weights)
+    space = Space(tracker, summary, bool(saved.header.get("masks")), weights, _realisation(saved), care)
     shape = space.shape(domain.constraints)
     if [saved.header.get("features"), saved.header.get("actions")] != [
         shape.features,
         [*shape.actions],
     ]:
         raise WozlabError(f"{path}: made with other features or actions. {saved.remedy}")
-    return Strategy(restore(saved, shape, index, rng), space)
+    return Strategy(restore(saved, space, shape, index, rng), space)
 
 
-def restore(saved: arrays.Saved, shape: Shape, index: Index, rng: np.random.Generator) -> Policy:
-    layout, form = shape.layout, saved.header.get("form")
-    ruled = saved.header.get("summary") in RULED
+def _realisation(saved: arrays.Saved) -> Realisation:
+    try:
+        own = msgspec.convert(saved.header.get("realisation"), Realisation)
+    except msgspec.ValidationError:
+        raise saved.damaged("its header") from None
+    counts_fit = 0 < own.most_apologies <= sys.maxsize and 0 <= own.extra_slots <= MAX_SLOTS
+    if not (counts_fit and 0 < own.least_request <= 1):
+        raise saved.damaged("its header")
+    return own
+
+
+def restore(
+    saved: arrays.Saved, space: Space, shape: Shape, index: Index, rng: np.random.Generator
+) -> Policy:
+    layout, form, ruled = shape.layout, saved.header.get("form"), space.summary in RULED
     if form == "table" and shape.table:
         return TableQ(shape.table, saved.array("values", (shape.table.size, layout.actions)))
     if form == "points":
@@ -93,8 +117,8 @@ def restore(saved: arrays.Saved, shape: Shape, index: Index, rng: np.random.Gene
         return PointsQ(points.astype(np.float32), values, k)
     if form == "rules" and ruled:
         limits = saved.array("thresholds", (len(Thresholds._fields),))
-        return Handcrafted(index, Thresholds(*map(float, limits)))
+        return Handcrafted(index, Thresholds(*limits), space)
     q = LinearQ(layout, saved.array("weights", weight_shape(layout)))
-    if form == "imitation" and ruled:
+    if form == "imitation" and space.summary == usual_space(index).summary:
         return Imitation(Manner(q, float(saved.array("lean", ()))), index, rng)
     return Softmax(q, rng) if form == "softmax" else q

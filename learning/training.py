@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from learning.learners import ALGORITHMS
 from learning.learners.learner import Learner, Problem
+from learning.pessimism import Charged, Support, charges_for
 from learning.playback import Recording, play_back
 from learning.policy import Storable
 from learning.rollout import Dialogues, Transition, rollout
@@ -101,8 +102,9 @@ def train(
     recording: Recording | None = None,
     progress: Progress | None = None,
     snapshots: bool = False,
+    support: Support = {},
 ) -> Trained:
-    """With a `recording`, the learner starts from the corpus."""
+    """With a `recording`, the learner starts from the corpus. `support` is what that shows."""
     shape = space.shape([*map(str, range(world.entities.constraints))])
     learner = make_learner(shape, settings, recording)
     dialogues = LONGEST * settings.span if settings.dialogues is None else settings.dialogues
@@ -110,6 +112,7 @@ def train(
     unshifted = world._replace(reward=world.reward._replace(offset=0.0))
     users = np.random.SeedSequence([settings.seed, 1]).spawn(2)[0]
     environment = Environment(unshifted, learner.problem.lanes, dialogues, users, space)
-    trained = teach(learner, environment, settings, progress, snapshots)
+    charged = Charged(environment, world.entities, charges_for(world, support, settings.caution))
+    trained = teach(learner, charged, settings, progress, snapshots)
     trained.outcomes["reward"] += world.reward.offset
     return trained

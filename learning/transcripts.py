@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from learning.evaluation import evaluation_users
+from learning.evaluation import evaluation_environment
 from learning.policy import Strategy
 from simulator.assembly import Simulator
-from simulator.environment import Environment, Lane
+from simulator.environment import Lane
 from simulator.goals import as_task
 from woz_core.acts import Act, format_acts
 from woz_core.corpus.records import Dialogue, SystemTurn, Turn, UserTurn
@@ -27,7 +27,7 @@ def transcribe(
     world, vocabulary = simulator.world, simulator.vocabulary
     codec, generator = Codec(vocabulary), study.generator
     for number in range(count):
-        environment = Environment(world, 1, 1, evaluation_users(seed), strategy.space, number)
+        environment = evaluation_environment(world, strategy.space, 1, 1, seed, number)
         mind = Belief.at(environment.minds.beliefs, 0)
         seen, run, user = environment.start(), environment.run, Lane.at(environment.lanes, 0).user
         task = as_task(user.goal, vocabulary)

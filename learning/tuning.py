@@ -9,9 +9,11 @@ from functools import cache
 import numpy as np
 
 from learning import evaluation
-from learning.handcrafted import Handcrafted, Thresholds
+from learning.handcrafted import NEVER, Handcrafted, Thresholds
+from learning.tracking.calibration import fit_space
 from simulator.environment import World
 from woz_core.compiled import Array
+from woz_core.state.space import THOROUGH, Space, best_summary
 
 NAME = "tuned"
 DIALOGUES = 10_000
@@ -19,8 +21,15 @@ GLIMPSE = 2000
 SWEEPS = 3  # at most
 CHOICES = {
     "accept": (0.3, 0.45, 0.6, 0.7, 0.8, 0.9, 0.97),
-    "enough": (1, 2, 3, 4, 6),
-    "bye": (0.1, 0.3, 0.5, 0.7),
+    "risk": (0, 0.01, 0.15, 0.25, 0.35, 0.5),
+    "values": (1, 2, 3, NEVER),
+    "enough": (1, 2, 3, 4, 6, NEVER),
+    "passing": (0, 0.7, 0.9),
+    "relax": (0, 0.5, 0.7, 0.9),
+    "unmatched": (0, 0.6, 0.8),
+    "outdated": (0.3, 0.6, NEVER),
+    "another": (0, 0.2, 0.4),
+    "bye": (0.1, 0.3, 0.5, 0.7, 0.9),
     "request": (0.1, 0.2, 0.3, 0.4, 0.5),
     "requests": (1, 2, 3),
     "confirmations": (1, 2, 3, 5),
@@ -36,13 +45,17 @@ LIST_CHOICES = {
 }
 
 
-def tune(world: World) -> Thresholds:
+# Besides the lecture's rules, the search may start from these, which hardly ever confirm.
+BRISK = Thresholds(accept=0.3, enough=NEVER, values=2, risk=0.01, heard=0.01)
+
+
+def tune(world: World) -> Handcrafted:
+    index = world.entities
+    space = fit_space(world, Space("calibrated", best_summary(index), realisation=THOROUGH), 0)
+
     @cache
     def rewards(limits: Thresholds, dialogues: int) -> Array:
-        strategy, users = (
-            Handcrafted(world.entities, limits).strategy,
-            np.random.SeedSequence([0, 3]),
-        )
+        strategy, users = Handcrafted(index, limits, space).strategy, np.random.SeedSequence([0, 3])
         return np.asarray(evaluation.meet(world, strategy, dialogues, users)["reward"])
 
     def beats(rival: Thresholds, best: Thresholds) -> bool:
@@ -52,10 +65,10 @@ def tune(world: World) -> Thresholds:
             glimpse.high > 0 and (rewards(rival, DIALOGUES) - rewards(best, DIALOGUES)).mean() > 0
         )
 
-    best = Thresholds()
+    best = BRISK if beats(BRISK, Thresholds()) else Thresholds()
     for _ in range(SWEEPS):
-        for name, values in (CHOICES | (LIST_CHOICES if world.entities.shown else {})).items():
+        for name, values in (CHOICES | (LIST_CHOICES if index.shown else {})).items():
             for value in values:
                 rival = best._replace(**{name: float(value)})
                 best = rival if beats(rival, best) else best
-    return best
+    return Handcrafted(index, best, space)

@@ -9,11 +9,13 @@ from simulator.channel.parametric import DEFAULT_ERROR_RATE
 from simulator.environment import World
 from simulator.goals import prior_goals
 from simulator.model import Model
+from simulator.population import populate
+from simulator.resampling import no_counts
 from simulator.reward import STANDARD, Reward
 from simulator.storage import load_model
 from simulator.users.agenda import agenda_user
 from simulator.users.fitting import KINDS
-from simulator.users.model import UserModel
+from simulator.users.model import Tilt, UserModel
 from woz_core.errors import WozlabError, require_choice, require_number
 from woz_core.state.codec import Vocabulary
 from woz_core.study.folder import Study
@@ -75,9 +77,14 @@ def from_model(
     rate = error_rate if error_rate is not None else errors.rate if errors else DEFAULT_ERROR_RATE
     kind, user_model = _choose_user(study, model, user)
     fitted_reward, why_standard = _choose_reward(study, model, reward)
+    goals = model.goals if model else prior_goals(index)
+    counts = model.counts if model else no_counts(index)
+    if kind == "unfitted":
+        none = no_counts(index)._asdict()
+        counts = counts._replace(**{name: none[name] for name in (*Tilt._fields, "detours")})
     world = World(
         index,
-        model.goals if model else prior_goals(index),
+        populate(index, goals, counts, errors.rate if errors else rate, error_rate is not None),
         user_model,
         errors.channel(error_rate) if errors else parametric_channel(index, rate),
         fitted_reward or STANDARD,

@@ -55,6 +55,21 @@ def draw(stream: Stream, probabilities: Array, total: float = 1.0) -> int:
 
 
 @kernel
+def draw_tilted(stream: Stream, weights: Array, tilt: Array) -> int:
+    """An outcome with a probability in proportion to its weight times its tilt."""
+    total = 0.0
+    for outcome in range(len(weights)):
+        total += weights[outcome] * tilt[outcome]
+    left, last = uniform(stream) * total, 0
+    for outcome in range(len(weights)):
+        if weights[outcome] > 0:
+            left, last = left - weights[outcome] * tilt[outcome], outcome
+            if left < 0:
+                break
+    return last
+
+
+@kernel
 def member(slots: int, where: float) -> int:
     """The slot at a fraction of the way through a set, which must not be empty."""
     for _ in range(int(where * size(slots))):

@@ -4,18 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.chance import Stream, below, mix
+from simulator.chance import Stream, below, mix, uniform
 from simulator.channel.patterns import Channel, transmit
-from simulator.goals import GoalModel, draw_goal
+from simulator.goals import draw_goal
+from simulator.population import MEMBERS, Population, goals_of, tilt_of
 from simulator.reward import MAX_TURNS, Reward
-from simulator.users import moves, state
+from simulator.users import detours, moves, state
 from simulator.users.listening import listen
 from simulator.users.model import UserModel, choose_move, may_give_up
 from simulator.users.state import User
 from woz_core.compiled import Array, Float, Int, Record, Records, Seed, entry, kernel
 from woz_core.state import actions, belief, coded
 from woz_core.state.belief import Belief
-from woz_core.state.coded import NONE, CodedTurn, add_act
+from woz_core.state.coded import NONE, CodedTurn, act_number, add_act
 from woz_core.state.index import Index
 from woz_core.state.space import DEFAULT, Minds, Space
 from woz_core.state.summaries.shape import Observation
@@ -25,7 +26,7 @@ GOODBYES = 3  # a user who has said goodbye this often hangs up
 
 class World(NamedTuple):
     entities: Index
-    goals: GoalModel
+    population: Population
     user: UserModel
     channel: Channel
     reward: Reward
@@ -35,6 +36,7 @@ class Lane(Record):
     """What the system cannot see of one dialogue."""
 
     dialogue: Int  # its number in the run, or NONE once the run has no more for this lane
+    member: Int  # of the population
     paid: Float  # the costs already charged
     misheard: Int
     lists: Int
@@ -44,12 +46,15 @@ class Lane(Record):
     succeeded: bool  # the last dialogue that ended here
     behaviour: Stream
     noise: Stream
+    mistake: Stream  # the noise as it was for the last turn
+    mistaken: Int  # a number that stands for that turn's acts if it was misheard, and else 0
     user: User
 
 
 class Run(Record):
     seed: Seed
     first: Int
+    held_out: bool  # its users come from the members that training never meets
     dialogues: Int
     started: Int
     finished: Int
@@ -61,6 +66,7 @@ class Outcome(Record):
     success: bool
     turns: Int
     misheard: Int  # turns whose top hypothesis was wrong
+    member: Int
 
 
 class Step(NamedTuple):
@@ -76,12 +82,12 @@ def _exchange(world: World, run: Run, lane: Lane, mind: Belief) -> bool:
     """The user replies to the system's turn. Returns whether that ends the dialogue."""
     user, index = lane.user, world.entities
     listen(user, index, mind.system)
-    move = choose_move(user, world.user, lane.behaviour)
+    detours.reconsider(user, world.population.detours[lane.member], index, lane.behaviour)
+    tilt = tilt_of(world.population, lane.member)
+    move = choose_move(user, world.user, tilt, lane.behaviour)
     gave_up = bool(moves.LEAVES[move]) and may_give_up(user)
-    moves.speak(user, world.user.size, index, move, lane.behaviour, run.said)
-    wrong = transmit(
-        world.channel, index, lane.noise, lane.quality, move, user.asked, run.said, mind.heard
-    )
+    moves.speak(user, world.user.size, tilt.size, index, move, lane.behaviour, run.said)
+    wrong = _hear(world, lane, move, run.said, mind.heard)
     if user.listed:
         wrong = _answer_list(world, run, lane, mind) and wrong
     lane.misheard += wrong
@@ -89,6 +95,23 @@ def _exchange(world: World, run: Run, lane: Lane, mind: Belief) -> bool:
     if user.goodbyes <= 1:  # what the system says after the first changes nothing
         lane.success = user.goodbyes == 1 and not gave_up and state.satisfied(user, index)
     return gave_up or user.goodbyes == GOODBYES or user.turns == MAX_TURNS
+
+
+@kernel
+def _hear(world: World, lane: Lane, move: int, said: CodedTurn, heard: CodedTurn) -> bool:
+    """A misheard turn that is said again may meet the very same noise."""
+    population, number = world.population, 1
+    for n in range(said.length):
+        number += act_number(said.acts[n])
+    again = number == lane.mistaken and uniform(lane.noise) < population.same_mistake[lane.member]
+    if not again:
+        lane.mistake.state = mix(lane.noise.state, 1)
+        uniform(lane.noise)
+    channel, index, asked = world.channel, world.entities, lane.user.asked
+    start, noise = lane.mistake.state, population.noise[lane.member]
+    wrong = transmit(channel, index, lane.mistake, noise, lane.quality, move, asked, said, heard)
+    lane.mistake.state, lane.mistaken = start, number * wrong
+    return wrong
 
 
 @kernel
@@ -115,9 +138,13 @@ def _open(world: World, run: Run, lane: Lane, mind: Belief) -> None:
     lane.paid, lane.misheard, lane.success = 0.0, 0, False
     lane.lists, lane.list_worth = 0, 0.0
     lane.quality = below(lane.noise, 3) - 1
-    draw_goal(lane.user.goal, world.goals, world.entities, lane.behaviour)
-    state.begin(lane.user, world.entities)
-    actions.greet(mind, world.entities)
+    lane.member = (run.first + lane.dialogue) % MEMBERS + MEMBERS * run.held_out
+    lane.mistaken = 0
+    user, index = lane.user, world.entities
+    draw_goal(user.goal, goals_of(world.population, lane.member), index, lane.behaviour)
+    state.begin(user, index)
+    detours.set_out(user, world.population.detours[lane.member], index, lane.behaviour)
+    actions.greet(mind, index)
 
 
 @kernel
@@ -161,6 +188,7 @@ def _advance(
                 )
                 outcome.reward, outcome.success = bonus + costs, lane.success
                 outcome.turns, outcome.misheard = lane.user.turns, lane.misheard
+                outcome.member = lane.member
                 lane.dialogue = NONE
                 run.finished += 1
         if lane.dialogue == NONE and run.started < run.dialogues:
@@ -185,10 +213,12 @@ class Environment:
         seed: np.random.SeedSequence,
         space: Space = DEFAULT,
         first: int = 0,
+        held_out: bool = False,
     ) -> None:
         runs = Run.many(1)
         self.run, self._counts = Run.at(runs, 0), np.asarray(runs)[0]
         self.run.seed, self.run.first = seed.generate_state(1, np.uint64)[0], first
+        self.run.held_out = held_out
         self.run.dialogues = 2**62 if dialogues is None else dialogues
         self.lanes = Lane.many(lanes)
         np.asarray(self.lanes)["dialogue"] = NONE

@@ -1,13 +1,16 @@
 """From a corpus to the goal, user, error and reward models."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from simulator import resampling
 from simulator.channel.model import fit_errors
 from simulator.goals import fit_goals
 from simulator.model import FitSummary, Model
-from simulator.replay import Evidence, replay
+from simulator.replay import Evidence, replay_each
+from simulator.resampling import resample
 from simulator.reward import FEWEST_RATINGS, FEWEST_SUBJECTS, RatedDialogue, RewardModel, fit_reward
 from simulator.users.fitting import fit_users, share_from_data
 from simulator.users.scoring import cross_validate
@@ -37,14 +40,12 @@ def fit_model(
     user: str | None = None,
 ) -> Model:
     """`rating` names the answer or scale to fit the reward to. `user` spares the choice."""
-    index, evidence = (
-        study.vocabulary.index,
-        replay(dialogues, vocabularies(study, dialogues)),
-    )
+    index, rng = study.vocabulary.index, np.random.default_rng(seed)
+    evidence, subjects = _replay_by_subject(study, dialogues)
     rating = _rating_name(study, dialogues, rating)
     goals, goals_from_data = fit_goals(evidence.goals, index)
     user_losses = {} if user else cross_validate(evidence.turns)
-    fitted = fit_errors(evidence.transmissions, index, np.random.default_rng(seed))
+    fitted = fit_errors(evidence.transmissions, index, rng)
     errors, errors_from_data = fitted or (None, 0.0)
     judged = [success for success in evidence.successes if success is not None]
     rated, self_rated = (ratings(study, dialogues, evidence, rating, own) for own in (False, True))
@@ -67,7 +68,21 @@ def fit_model(
         reported_reward=fit_reward(rating, self_rated),
         missing=[*_missing(dialogues, evidence, rated, rating, reward)],
     )
-    return Model(summary, goals, fit_users(evidence.turns), errors)
+    return Model(summary, goals, fit_users(evidence.turns), errors, resample(subjects, index, rng))
+
+
+def _replay_by_subject(
+    study: Study, dialogues: Sequence[Dialogue]
+) -> tuple[Evidence, list[Evidence]]:
+    """All the evidence in the corpus's order, and that of each subject."""
+    whole, parts = Evidence(), defaultdict[str, Evidence](Evidence)
+    several = len({dialogue.subject for dialogue in dialogues}) >= resampling.FEWEST_SUBJECTS
+    for dialogue, own in zip(
+        dialogues, replay_each(dialogues, vocabularies(study, dialogues)), strict=True
+    ):
+        whole += own
+        parts[dialogue.subject if several else dialogue.id] += own
+    return whole, [*parts.values()]
 
 
 def _rating_name(study: Study, dialogues: Sequence[Dialogue], chosen: str | None) -> str:

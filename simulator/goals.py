@@ -140,13 +140,13 @@ def fit_goals(goals: Sequence[Goal], index: Index) -> tuple[GoalModel, float]:
     """The model, and the share of it that came from data."""
     seen: list[list[tuple[int, ...]]] = [[] for _ in GoalModel._fields]
     for goal in goals:
-        for table, observation in _observations(goal, index):
+        for table, observation in choices_in(goal, index):
             seen[table].append(observation)
     fits: list[Fitted] = list(map(fit_table, prior_goals(index), seen))
     return GoalModel(*(fit.table for fit in fits)), fits[0].from_data
 
 
-def _observations(goal: Goal, index: Index) -> Iterator[tuple[int, tuple[int, ...]]]:
+def choices_in(goal: Goal, index: Index) -> Iterator[tuple[int, tuple[int, ...]]]:
     """Each choice that drawing this goal would have taken, with its table's place in the model."""
     first, final = (
         goal.first[: index.constraints].tolist(),

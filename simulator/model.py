@@ -6,6 +6,7 @@ import msgspec
 
 from simulator.channel.model import ErrorModel
 from simulator.goals import GoalModel
+from simulator.resampling import Counts
 from simulator.reward import RewardModel
 from simulator.users.model import UserModel
 
@@ -41,6 +42,7 @@ class FitSummary(msgspec.Struct, frozen=True):
     wizard_agreement: float | None = None  # on held-out subjects
     missing: list[str] = []  # what the corpus lacks, and what stands in for it
     include: list[str] = []
+    support: dict[str, dict[str, int]] = {}  # how often each kind of state saw each kind of action
     understanding: dict[str, Understood] = {}  # of what was `typed`, and what was `heard`
 
 
@@ -49,3 +51,4 @@ class Model(NamedTuple):
     goals: GoalModel
     users: dict[str, UserModel]
     errors: ErrorModel | None
+    counts: Counts

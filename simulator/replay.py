@@ -1,6 +1,6 @@
 """A corpus as its users lived it: each turn's context, move and errors, and each outcome."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +9,7 @@ from simulator.channel.model import Transmission
 from simulator.goals import Goal, as_goal
 from simulator.reward import Course
 from simulator.users import state
+from simulator.users.detours import detours_in
 from simulator.users.listening import listen
 from simulator.users.model import CURTLY, POLITELY
 from simulator.users.observations import Observed, situation
@@ -19,7 +20,7 @@ from woz_core.compiled import entry
 from woz_core.corpus.records import Dialogue, Task, UserTurn
 from woz_core.limits import MAX_LIST
 from woz_core.state import coded
-from woz_core.state.codec import Codec, Vocabulary
+from woz_core.state.codec import Codec, Row, Vocabulary
 from woz_core.state.coded import CodedTurn
 
 _begin = entry(state.begin)
@@ -35,6 +36,13 @@ class Evidence:
     transmissions: list[Transmission] = field(default_factory=list)
     successes: list[bool | None] = field(default_factory=list)  # None where nobody can say
     courses: list[Course] = field(default_factory=list)
+    detours: list[tuple[int, int]] = field(default_factory=list)
+
+    def __iadd__(self, other: "Evidence") -> "Evidence":
+        heard = [t._replace(dialogue=t.dialogue + len(self.successes)) for t in other.transmissions]
+        for name, part in (vars(other) | {"transmissions": heard}).items():
+            getattr(self, name).extend(part)
+        return self
 
 
 def replay(
@@ -45,6 +53,16 @@ def replay(
     for dialogue, vocabulary in zip(dialogues, vocabularies, strict=True):
         replayer.run(dialogue, vocabulary)
     return replayer.evidence
+
+
+def replay_each(
+    dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary]
+) -> Iterator[Evidence]:
+    replayer = _Replayer(False)
+    for dialogue, vocabulary in zip(dialogues, vocabularies, strict=True):
+        replayer.evidence = Evidence()
+        replayer.run(dialogue, vocabulary)
+        yield replayer.evidence
 
 
 class _Replayer:
@@ -60,6 +78,7 @@ class _Replayer:
             self.evidence.goals.append(goal)
         _begin(user, index)
         success, costs, lists = None, (0, 0), list[tuple[bool, int]]()
+        said: list[Row] = []
         for turn in dialogue.turns:
             codec.write_system(scratch, turn, user.offer)
             _listen(user, index, scratch)
@@ -69,11 +88,11 @@ class _Replayer:
                     user.listed
                 )
             if turn.user and turn.user.acts is not None:
-                # A guess that no person has had a look at sets the scene, and is no evidence.
-                if not self._outcomes_only and (turn.user.origin != "model" or turn.user.confirmed):
+                if turn.user.is_evidence and not self._outcomes_only:
                     self._observe(dialogue, turn.user, vocabulary, codec)
                 codec.write_heard(scratch, [Hypothesis(turn.user.acts)])
                 _remember(user, index, scratch)
+                said += codec.user_rows(turn.user.acts)
             # What the system says to someone who has left changes nothing.
             if not user.goodbyes:
                 success = None
@@ -87,6 +106,11 @@ class _Replayer:
             misheard = sum(bool(turn.misheard) for turn in dialogue.user_turns)
             course = Course(bool(success), len(dialogue.user_turns), misheard, *costs, lists)
             self.evidence.courses.append(course)
+            if success is not None and goal.solvable:
+                for slot in range(index.constraints):
+                    values = [v for kind, own, v in said if (kind, own) == (coded.INFORM, slot)]
+                    card = int(goal.first[slot]), int(goal.final[slot])
+                    self.evidence.detours += detours_in(*card, values, success)
 
     def _observe(self, dialogue: Dialogue, turn: UserTurn, words: Vocabulary, codec: Codec) -> None:
         before, rows = situation(self._user), as_moves_see(codec.user_rows(turn.acts or ()))

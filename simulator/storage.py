@@ -11,6 +11,7 @@ from simulator.channel.model import ErrorModel, error_shape
 from simulator.channel.patterns import Bank
 from simulator.goals import GoalModel, prior_goals
 from simulator.model import FitSummary, Model
+from simulator.resampling import Counts, no_counts
 from simulator.users import moves
 from simulator.users.agenda import agenda_user
 from simulator.users.model import UserModel
@@ -23,7 +24,7 @@ from woz_core.state.codec import Vocabulary
 from woz_core.state.index import Index
 from woz_core.study.folder import Study
 
-KIND = arrays.Kind("simulator", 2)
+KIND = arrays.Kind("simulator", 3)
 Tables = TypeVar("Tables", GoalModel, UserModel)
 _NAMES = {"prompts": [*PROMPTS], "needs": [*NEEDS], "moves": [*moves.MOVES], "acts": [*coded.TYPES]}
 
@@ -32,6 +33,7 @@ def save_model(study: Study, model: Model) -> None:
     stored = {f"goals.{name}": table for name, table in model.goals._asdict().items()}
     for kind, user in model.users.items():
         stored |= {f"{kind}.{name}": table for name, table in user._asdict().items()}
+    stored |= {f"counts.{name}": table for name, table in model.counts._asdict().items()}
     if errors := model.errors:
         acts = np.asarray(errors.bank.acts)
         stored |= {f"errors.{field}": acts[field] for field in acts.dtype.names or ()}
@@ -63,7 +65,18 @@ def load_model(path: Path, vocabulary: Vocabulary) -> Model:
         _tables(saved, "goals", prior_goals(vocabulary.index)),
         {kind: _tables(saved, kind, agenda_user()) for kind in kinds},
         None if summary.error_rate is None else _errors(saved, vocabulary.index),
+        _counts(saved, vocabulary.index),
     )
+
+
+def _counts(saved: arrays.Saved, index: Index) -> Counts:
+    """Files before format 3 have none, so their population is as wide as that of no corpus."""
+    counts = no_counts(index)
+    for name, table in counts._asdict().items() if saved.header["format"] > 2 else ():
+        table[:] = saved.array(f"counts.{name}", table.shape)
+        if table.min() < 0:
+            raise saved.damaged(f"'counts.{name}' holds no counts")
+    return counts
 
 
 def _tables(saved: arrays.Saved, part: str, prior: Tables) -> Tables:

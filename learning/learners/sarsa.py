@@ -14,6 +14,7 @@ import numpy as np
 from learning.learners.learner import Learner, Problem
 from learning.rollout import Transition
 from learning.values.linear import LinearQ
+from learning.values.traces import Traces
 from woz_core.compiled import Array
 
 ALPHA = 0.09  # under 2 / the number of active features, past which one lane diverges
@@ -24,10 +25,8 @@ class Sarsa(Learner):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         self.q = LinearQ(problem.layout)
-        self._traces = np.zeros((problem.lanes, self.q.weights.size), np.float32)
+        self._traces = Traces(problem.lanes, self.q.weights.shape)
         self._mean, self._steps = self.q.copy(), 0
-        self._scale = 1.0
-        self._load = np.zeros_like(self.q.weights)  # a bound on each weight's traces over all lanes
 
     def values(self, features: Array) -> Array:
         return self.q.values(features)
@@ -40,23 +39,10 @@ class Sarsa(Learner):
         kind, gradient = self.q.kind[step.action], self.q.gradient(step.features, step.action)
         delta = self.target(step) - np.vecdot(weights.take(kind, 0), gradient)
 
-        self._decay_traces()
-        rows, taken = traces.reshape(-1, weights.shape[1]), self.lanes * len(weights) + kind
-        self._load += (kind == np.arange(len(weights))[:, None]).astype(np.float32) @ gradient
-        gradient /= self._scale
-        rows[taken] = np.maximum(rows.take(taken, 0), gradient, out=gradient)
+        traces.decay(self.problem.gamma * self.problem.lambda_)
+        traces.replace(kind, gradient)
+        weights += ALPHA * self.pace * traces.weighted_sum(delta) / traces.load.clip(1, len(delta))
+        traces.clear(step.done)
 
-        change = (self._scale * delta @ traces).reshape(weights.shape)
-        weights += ALPHA * self.pace * change / self._load.clip(1, len(delta))
-        traces[step.done] = 0
         self._mean.weights += (weights - self._mean.weights) * (RECENCY / (RECENCY + self._steps))
         self._steps += 1
-
-    def _decay_traces(self) -> None:
-        """z is `_scale * _traces`, so that decay need not touch every trace on every step."""
-        decay = self.problem.gamma * self.problem.lambda_
-        self._scale *= decay
-        self._load *= decay
-        if self._scale < 1e-12:
-            self._traces *= self._scale
-            self._scale = 1.0

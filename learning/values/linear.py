@@ -8,12 +8,24 @@ So "confirm" is learned once for all slots, and the weights hardly grow with the
 import numpy as np
 
 from learning.policy import best_allowed, drawn
-from woz_core.compiled import Array
+from woz_core.compiled import Array, entry
+from woz_core.state.coded import NONE
 from woz_core.state.summaries.shape import Layout, Observation
 
 
 def weight_shape(layout: Layout) -> tuple[int, int]:
     return layout.slot_kinds + layout.global_kinds, layout.global_features + layout.slot_features
+
+
+@entry
+def _gather(features: Array, actions: Array, blocks: Array, shared: int, gradient: Array) -> None:
+    for lane in range(len(actions)):
+        source, target, block = features[lane], gradient[lane], blocks[actions[lane]]
+        for n in range(shared):
+            target[n] = source[n]
+        own, rest = source[max(0, block) :], target[shared:]
+        for n in range(len(rest)):
+            rest[n] = own[n] if block != NONE else 0
 
 
 class LinearQ:
@@ -33,7 +45,8 @@ class LinearQ:
         for action in range(len(per_slot)):
             block = shared + action % layout.slots * own
             self._uses[block : block + own, action] = start[action] + shared + np.arange(own)
-        self._slot = np.arange(layout.actions) % max(1, layout.slots)
+        self._blocks = np.full(layout.actions, NONE)  # where each action's slot's features start
+        self._blocks[: len(per_slot)] = shared + np.arange(len(per_slot)) % max(1, layout.slots) * own
 
     def values(self, features: Array) -> Array:
         """Q for every action: [lanes, actions]."""
@@ -42,14 +55,8 @@ class LinearQ:
 
     def gradient(self, features: Array, actions: Array) -> Array:
         """The gradient of Q(s, a) for the weights of a's kind: [lanes, weights in a row]."""
-        layout, lanes = self._layout, len(features)
-        shared = layout.global_features
-        gradient = features[:, : shared + layout.slot_features].copy()
-        if layout.slots:
-            blocks = features[:, shared:].reshape(lanes, layout.slots, layout.slot_features)
-            own = blocks[np.arange(lanes), self._slot[actions]]
-            own[actions >= layout.slots * layout.slot_kinds] = 0
-            gradient[:, shared:] = own
+        gradient = np.empty((len(features), self.weights.shape[1]), features.dtype)
+        _gather(features, actions, self._blocks, self._layout.global_features, gradient)
         return gradient
 
     def pull_back(self, features: Array, surplus: Array) -> Array:

@@ -46,7 +46,7 @@ def heard_again(
         for turn in turns:
             write_rows(said, [(*row, 0, 1.0) for row in turn.said.rows])
             quality, move = qualities[turn.dialogue], turn.said.move
-            _transmit(channel, index, stream, quality, move, turn.asked, said, heard)
+            _transmit(channel, index, stream, 1.0, quality, move, turn.asked, said, heard)
             hearings.append(_judged(set(turn.said.rows), read_rows(heard)))
     return hearings
 

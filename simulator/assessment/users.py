@@ -8,7 +8,7 @@ import numpy as np
 
 from simulator.chance import Stream
 from simulator.users import moves
-from simulator.users.model import CUE, UserModel, choose_move
+from simulator.users.model import CUE, UNTILTED, Tilt, UserModel, choose_move
 from simulator.users.observations import Observed
 from simulator.users.reading import MOVE_TYPES
 from simulator.users.scoring import move_chances, users_of
@@ -47,19 +47,18 @@ def bigram_losses(fitted: Sequence[Observed], tested: Sequence[Observed]) -> Arr
 
 @entry
 def _speak_for(
-    users: Records[User], model: UserModel, index: Index, stream: Stream, said: Records[CodedTurn]
+    users: Records[User], model: UserModel, tilt: Tilt, index: Index, stream: Stream, said: Records[CodedTurn]
 ) -> None:
     for n in range(len(users)):
-        moves.speak(
-            users[n], model.size, index, choose_move(users[n], model, stream), stream, said[n]
-        )
+        move = choose_move(users[n], model, tilt, stream)
+        moves.speak(users[n], model.size, tilt.size, index, move, stream, said[n])
 
 
 def overlap(model: UserModel, index: Index, turns: Sequence[Observed], seed: int) -> Overlap:
     """The model takes each real turn, and its acts are held against the real ones."""
     stream, said = Stream.one(), CodedTurn.many(len(turns))
     stream.state = np.uint64(seed)
-    _speak_for(users_of(turns), model, index, stream, said)
+    _speak_for(users_of(turns), model, UNTILTED, index, stream, said)
     table = np.asarray(said)
     acts = table["acts"][["type", "slot", "value"]]
     made = [set(row[:length].tolist()) for row, length in zip(acts, table["length"], strict=True)]

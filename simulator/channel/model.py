@@ -8,7 +8,7 @@ import numpy as np
 
 from simulator.channel import patterns
 from simulator.channel.parametric import parametric_bank
-from simulator.channel.patterns import Bank, Channel, Pattern, make_bank, on_a_call, topic_of
+from simulator.channel.patterns import Bank, Channel, Pattern, make_bank, on_a_call, topic_of, with_odds
 from simulator.tables import fit_table, yes_or_no
 from simulator.users.moves import MOVES
 from simulator.users.reading import Reading
@@ -55,15 +55,10 @@ class ErrorModel(NamedTuple):
         if 0 < error_rate < 1:
             factors = np.exp(np.linspace(-20, 20, 4001))[:, None]
             used = self.frequency > 0
-            rates = _scaled(self.error[used], factors) @ self.frequency[used]
-            error = _scaled(self.error, np.interp(error_rate, rates, factors[:, 0]))
+            rates = with_odds(self.error[used], factors) @ self.frequency[used]
+            error = with_odds(self.error, np.interp(error_rate, rates, factors[:, 0]))
         bank = self.bank if error_rate else make_bank({})
         return Channel(error, self.spread, bank, parametric_bank(error_rate))
-
-
-def _scaled(error: Array, factor: Array | float) -> Array:
-    scaled: Array = error * factor / (error * factor + 1 - error)
-    return scaled
 
 
 def error_shape(index: Index) -> tuple[int, int]:

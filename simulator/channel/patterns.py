@@ -66,6 +66,12 @@ def topic_of(slot: int, value: int) -> int:
 
 
 @kernel
+def with_odds(error: Any, factor: Any) -> Any:
+    """The error rate whose odds are `factor` times as high."""
+    return error * factor / (error * factor + 1 - error)
+
+
+@kernel
 def on_a_call(error: Any, spread: float, quality: int) -> Any:
     """The error rate on a good (-1), usual (0) or bad (1) call. Its mean stays `error`."""
     return error + quality * spread * np.minimum(error, 1 - error)
@@ -76,18 +82,23 @@ def transmit(
     channel: Channel,
     index: Index,
     stream: Stream,
+    noise: float,
     quality: int,
     move: int,
     asked: int,
     said: CodedTurn,
     heard: CodedTurn,
 ) -> bool:
-    """Write the n-best list for `said` to `heard`, and return whether its top is wrong."""
+    """Write the n-best list for `said` to `heard`, and return whether its top is wrong.
+
+    `noise` is a factor on the odds of that.
+    """
     topic, count = NO_TOPIC, 0
     for n in range(said.length - 1, -1, -1):
         if said.acts[n].slot != NONE:
             topic, count = topic_of(said.acts[n].slot, said.acts[n].value), count + 1
-    wrong = uniform(stream) < on_a_call(channel.error[move, topic], channel.spread, quality)
+    error = with_odds(channel.error[move, topic], noise)
+    wrong = uniform(stream) < on_a_call(error, channel.spread, quality)
     group = ((move * (MOST + 1) + count) * 2 + (topic == DONTCARE_TOPIC)) * 2 + wrong
     seen = channel.seen.groups[group + 1] - channel.seen.groups[group]
     bank = channel.seen if below(stream, seen + PRIOR_WEIGHT) < seen else channel.made

@@ -19,13 +19,14 @@ _LEAVING = {"thankyou+bye": 0.8, "bye": 0.2}
 _PURSUING = {
     s.STATE: {"inform": 1.0},
     s.WAIT: {"inform": 1.0},
-    s.CORRECT: {"inform": 0.7, "reqalts+inform": 0.2, "negate+inform": 0.1},
-    s.VERIFY: {"inform": 0.5, "confirm": 0.25, "check": 0.25},
+    s.CORRECT: {"inform": 0.6, "reqalts+inform": 0.2, "negate+inform": 0.1, "reqalts": 0.05},
+    s.VERIFY: {"inform": 0.3, "confirm": 0.2, "check": 0.15},
     s.ANOTHER: {"reqalts": 1.0},
     s.ASK: {"request": 0.97, "reqalts": 0.03},
     s.DONE: _LEAVING | {"thankyou": 0.03, "reqalts": 0.02},
     s.REFUSED: _LEAVING,
 }
+_CARELESS = {s.CORRECT: 0.08, s.VERIFY: 0.35}  # goes on as if the offer were known to fit
 _ANSWERING = {
     s.ASKS_CARED: {"inform": 1.0},
     s.ASKS_FREE: {"inform": 1.0},
@@ -37,6 +38,13 @@ _ANSWERING = {
     s.SPEAKS: {"affirm": 0.9, "inform": 0.1},
     s.SHOWS: {"affirm": 0.9, "inform": 0.1},
 }
+_REPEATING = {  # by the user's last move
+    s.INFORMED: "inform",
+    s.REQUESTED: "request",
+    s.WANTED_ANOTHER: "reqalts",
+    s.OTHER: "ack",
+}
+REPEATS = 0.9  # the share of requests to repeat that are taken at their word
 _SLIP = 1e-6  # for moves that fit the goal but that this user does not make: a corpus may show them
 
 
@@ -53,41 +61,50 @@ def _consistent(prompt: int, need: int, waiting: int) -> list[str]:
     if wrong or (prompt, need) == (s.OFFERS, s.CORRECT):
         moves += ["negate", "negate+inform"]
     if s.CORRECT <= need <= s.DONE:
-        moves += ["reqalts"]
-    if s.VERIFY <= need <= s.DONE:
-        moves += ["request"]
+        moves += ["reqalts", "request"]
     if need == s.VERIFY:
         moves += ["check", "confirm"]
-    if need >= s.DONE or (need in (s.VERIFY, s.ANOTHER) and not waiting):
+    if need >= s.DONE or (s.CORRECT <= need <= s.ANOTHER and not waiting):
         moves += [*_LEAVING, *["negate"] * (prompt == s.REQMORE)]
     return moves
 
 
-def _preferred(prompt: int, need: int) -> dict[str, float]:
+def _preferred(prompt: int, need: int, waiting: int, last: int) -> dict[str, float]:
     if need < s.DONE and prompt in _ANSWERING:
         return _ANSWERING[prompt]
     if (prompt, need) == (s.REFUSES_RIGHT, s.STATE):
         return {"inform": 0.5, "reqalts+inform": 0.5}
-    return _PURSUING[need]
+    weights = dict(_PURSUING[need])
+    if need in _CARELESS:
+        weights["request" if waiting else "thankyou+bye"] = _CARELESS[need]
+    if prompt == s.OPEN and need <= s.WAIT:
+        weights = {"inform": 0.6, "hello+inform": 0.2, "hello": 0.2}
+    if prompt in (s.OFFERS, s.STAYS) and s.VERIFY <= need < s.DONE:
+        weights |= {"ack": 0.03, "thankyou": 0.03}
+    if prompt == s.PARDON and _REPEATING.get(last) in _consistent(prompt, need, waiting):
+        again = _REPEATING[last]
+        weights[again] = weights.get(again, 0.0) + REPEATS / (1 - REPEATS)
+    return weights
 
 
 @cache
 def agenda_user() -> UserModel:
     move = np.zeros(MOVE_SHAPE)
-    for prompt, need, waiting in product(*(range(MOVE_SHAPE[axis]) for axis in (0, 1, 3))):
+    for prompt, need, waiting, last in product(*(range(MOVE_SHAPE[n]) for n in (0, 1, 3, 4))):
         weights = _LEAVING
         if need != s.LEAVE:
             slips = dict.fromkeys(_consistent(prompt, need, waiting), _SLIP)
-            weights = slips | {"null": 0.02} | _preferred(prompt, need)
-        for name, weight in weights.items():
-            move[prompt, need, :, waiting, :, :, NUMBER[name]] = weight
+            weights = slips | {"null": 0.02} | _preferred(prompt, need, waiting, last)
+        row = np.zeros(len(NUMBER))
+        row[[NUMBER[name] for name in weights]] = [*weights.values()]
+        move[prompt, need, :, waiting, last] = row
     size = np.empty(SIZE_SHAPE)
     size[:, :2] = 1, _SLIP, _SLIP
     size[:, 2] = 0.7, 0.3, _SLIP
     size[:, 3] = 0.7, 0.25, 0.05
     size[0, 2, s.OPEN] = 0.4, 0.6, _SLIP
     size[0, 3, s.OPEN] = 0.3, 0.45, 0.25
-    give_up = np.clip(0.03 * (np.arange(PATIENCE) - 1), _SLIP, 1)
+    give_up = np.clip(0.03 * np.arange(PATIENCE), 0.005, 1)
     ways = normalised(np.stack([1 - give_up, give_up, give_up * _SLIP], axis=-1))
     table = normalised(move).astype(np.float32)
     return UserModel(
@@ -107,5 +124,6 @@ def rules() -> Array:
     for prompt, need in np.ndindex(MOVE_SHAPE[:2]):
         answers = need < s.DONE and prompt in _ANSWERING
         rule = (prompt, -1) if answers else (-1 - (prompt == s.REFUSES_RIGHT), need)
+        rule = (prompt, need) if prompt in (s.OPEN, s.PARDON) else rule
         numbers[prompt, need] = known.setdefault(rule, len(known))
     return numbers

@@ -21,6 +21,8 @@ KEY_AXES = 2  # what the system did and what the user needs make a situation
 FREEDOM = 0.15  # scikit-learn's C
 RAREST = 1.0  # observations that every move is credited with, so that none is impossible
 MOST_RARE = 5e-4  # but its probability from that stays below this
+RARE_LEAVING = 0.05  # a factor on that for goodbyes, each of which would fail a whole dialogue
+HABIT_WEIGHT = 2  # observations for which the prior's rate of a move counts, over all situations
 
 
 class Moves(NamedTuple):
@@ -106,6 +108,21 @@ def regress(
     return normalised(np.exp(logits)).reshape(MOVE_SHAPE), np.exp(weights[:HABIT_ROWS])
 
 
+def _adapted(table: Array, seen: Moves, unseen: Array, habits: Array | None = None) -> Array:
+    """With each move made about as often as in the corpus, among users with the same need.
+
+    So what the corpus shows of a habit, such as leaving early, also holds in the situations that
+    it hardly shows.
+    """
+    needs = np.unravel_index(seen.contexts, CONTEXTS)[1]
+    observed = count((CONTEXTS[1], MOVE_COUNT), np.column_stack([needs, seen.made]))
+    odds = table.reshape(-1, MOVE_COUNT)[seen.contexts] * ~unseen + 1e-12
+    odds *= 1 if habits is None else habits[seen.habits].prod(axis=1)
+    expected = np.eye(CONTEXTS[1])[needs].T @ normalised(odds)
+    factors = np.where(unseen, 1, (observed + HABIT_WEIGHT) / (expected + HABIT_WEIGHT))
+    return normalised(table * factors[:, None, None, None, None])
+
+
 def _keeping_to_the_goal(table: Array, habits: Array, seen: Moves) -> Array:
     """Moves that the agenda user has no reason for are made as often, in all, as in the corpus."""
     odd = agenda_user().move == 0
@@ -127,29 +144,34 @@ KINDS = (*_TABLED, *_REGRESSED)
 
 
 def fit_users(turns: Sequence[Observed], kinds: Sequence[str] = KINDS) -> dict[str, UserModel]:
-    prior = agenda_user()
     read = [turn for turn in turns if turn.reading]
     if not (stayed := [turn for turn in read if not turn.gave_up]):
-        return dict.fromkeys(kinds, prior)
+        return dict.fromkeys(kinds, agenda_user())
     # A corpus may just have no label for an act, so moves that need one keep the prior's odds.
     unseen = np.array(never_labelled([turn.types for turn in turns]))
     leaves = not unseen[moves.NUMBER["bye"]]
+    prior = agenda_user()._replace(move=_adapted(agenda_user().move, Moves.of(stayed), unseen))
     shared = prior._replace(
-        size=_fit_sizes(read), give_up=_fit_patience(read) if leaves else prior.give_up
+        size=fit_table(prior.size, sizes_of(read), KEY_AXES).table,
+        give_up=_fit_patience(read) if leaves else prior.give_up,
     )
+    rarest = min(RAREST / len(read), MOST_RARE) * np.where(moves.LEAVES, RARE_LEAVING, 1)
     models = {}
     for kind in kinds:
         # A regression learns giving up as a move like any other.
         seen = Moves.of(stayed if kind in _TABLED else read)
         trust = _trust(seen.counts())
         weight = trust * np.maximum(0, 1 - (prior.move * unseen).sum(axis=-1, keepdims=True))
-        table = prior.move * np.where(unseen, 1, 1 - trust) + min(RAREST / len(read), MOST_RARE)
+        table = prior.move * np.where(unseen, 1, 1 - trust) + rarest
         if kind in _TABLED:
             table = table + weight * normalised(_TABLED[kind](seen) * ~unseen + 1e-12)
             models[kind] = shared._replace(move=normalised(table).astype(np.float32))
             continue
         learned, habits = _REGRESSED[kind](seen)
-        risks = shared.give_up[..., 1:] * (1 - leaves * trust.reshape(-1, 1, 1))
+        if kind != "bigram":  # which knows nothing of the user's need
+            learned = _adapted(learned, seen, unseen, habits)
+        known = leaves * trust.reshape(-1, 1, 1) * _patience_trust(read)[:, None]
+        risks = shared.give_up[..., 1:] * (1 - known)
         models[kind] = shared._replace(
             give_up=np.concatenate([1 - risks.sum(axis=-1, keepdims=True), risks], axis=-1),
             trust=(weight / (weight + table.sum(axis=-1, keepdims=True)))[..., 0].astype(
@@ -176,17 +198,33 @@ def _trust(counts: Array) -> Array:
     return trust
 
 
+def setbacks_of(turns: Sequence[Observed]) -> list[tuple[int, int]]:
+    """For each setback, the level of annoyance, and whether and how the user gave up."""
+    return [(t.situation.patience[1], t.gave_up) for t in turns if t.situation.may_give_up]
+
+
+def _patience_trust(turns: Sequence[Observed]) -> Array:
+    """A regression knows nothing of users who are more annoyed than any in the corpus."""
+    seen = count(agenda_user().give_up.shape[1:], setbacks_of(turns)).sum(axis=1)
+    trust: Array = seen / (seen + PRIOR_WEIGHT)
+    return trust
+
+
 def _fit_patience(turns: Sequence[Observed]) -> Array:
-    prior = agenda_user().give_up
-    risks = [(0, t.situation.patience[1], t.gave_up) for t in turns if t.situation.may_give_up]
-    return fit_table(prior[:1], risks, KEY_AXES).table.repeat(len(prior), axis=0)
+    """The prior's risks are first scaled to how often these users gave up at all."""
+    prior, setbacks = agenda_user().give_up, setbacks_of(turns)
+    expected = sum(1 - prior[0, annoyance, 0] for annoyance, _ in setbacks)
+    factor = (sum(way > 0 for _, way in setbacks) + 1) / (expected + 1)
+    scaled = normalised(prior[:1] * [1, factor, factor])
+    risks = [(0, *setback) for setback in setbacks]
+    return fit_table(scaled, risks, KEY_AXES).table.repeat(len(prior), axis=0)
 
 
-def _fit_sizes(turns: Sequence[Observed]) -> Array:
-    sizes = [
+def sizes_of(turns: Sequence[Observed]) -> list[tuple[int, ...]]:
+    """For each turn that could hold several slots, its context and how many it held."""
+    return [
         (*(before.requests if body == moves.REQUESTS else before.informs), reading.size - 1)
         for before, reading in ((turn.situation, turn.reading) for turn in turns)
         if reading
         and (body := moves.BODIES[reading.move]) in (moves.INFORMS, moves.ASIDE, moves.REQUESTS)
     ]
-    return fit_table(agenda_user().size, sizes, KEY_AXES).table

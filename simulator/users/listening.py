@@ -5,7 +5,7 @@ from simulator.users.state import User, pursue, start_over
 from woz_core.compiled import kernel
 from woz_core.compiled.bits import has
 from woz_core.state import coded
-from woz_core.state.coded import ANY, NONE, CodedTurn
+from woz_core.state.coded import ANY, NONE, CodedTurn, act_number
 from woz_core.state.index import Index, fits, holds, search
 
 
@@ -21,24 +21,46 @@ def listen(user: User, index: Index, system: CodedTurn) -> None:
     _take_offer(user, index, system)
     _take_refusal(user, index, system)
     _take_questions(user, index, system)
+    find_violations(user, index)
+    _take_setback(user, system, content)
+    user.confirmations += user.prompt in (s.CONFIRMS_RIGHT, s.CONFIRMS_WRONG, s.SELECTS)
+
+
+@kernel
+def find_violations(user: User, index: Index) -> None:
     user.violated = 0
     for slot in range(index.constraints):
         if has(user.told, slot) and not holds(index, user.offer, user.wants[slot]):
             user.violated |= 1 << slot
-    prompt = user.prompt
+
+
+@kernel
+def _take_setback(user: User, system: CodedTurn, content: bool) -> None:
+    """Whether the turn shows that the user was misheard or ignored, and what that costs.
+
+    `content` says that the user had nothing against the offer before this turn.
+    """
+    prompt, said = user.prompt, 0
+    for n in range(system.length):
+        said += act_number(system.acts[n])
+    repeated = said == user.system_said != 0 and not has(user.own_types, coded.REPEAT)
+    contradicted = prompt in (s.OFFERS, s.STAYS) and user.violated & user.said != 0
+    contradicted &= not user.overlooks
     grounded = user.confirmed if prompt == s.CONFIRMS_RIGHT else user.said
     user.setback = (
-        prompt in (s.CONFIRMS_WRONG, s.SELECTS, s.REFUSES_WRONG, s.PARDON)
-        or (prompt == s.LISTS_NONE and user.mistaken != 0)
+        repeated
+        or contradicted
+        or prompt in (s.CONFIRMS_WRONG, s.SELECTS, s.REFUSES_WRONG, s.PARDON)
+        or (prompt in (s.LISTS_NONE, s.ASKS_CARED, s.ASKS_FREE) and user.mistaken != 0)
         or (user.asked != NONE and has(grounded, user.asked))
-        or (prompt in (s.OFFERS, s.STAYS) and user.violated & user.said != 0)
         or (prompt == s.OFFERS and content)
         or (user.last == s.REQUESTED and user.requests & ~user.told != 0)
         or (user.last == s.WANTED_ANOTHER and prompt not in (s.OFFERS, s.NO_MORE))
         or (user.last == s.INFORMED and prompt == s.REQMORE)
     )
     user.setbacks += user.setback
-    user.confirmations += prompt in (s.CONFIRMS_RIGHT, s.CONFIRMS_WRONG, s.SELECTS)
+    user.annoyance += int(user.setback) + int(repeated or contradicted)
+    user.system_said = said
 
 
 @kernel
@@ -49,7 +71,8 @@ def _take_offer(user: User, index: Index, system: CodedTurn) -> None:
             user.prompt = s.STAYS
             if act.value != user.offer:
                 user.seeks_another &= user.offer == NONE or user.violated != 0
-                user.prompt, user.offer, user.trusting = s.OFFERS, act.value, False
+                user.prompt, user.offer = s.OFFERS, act.value
+                user.trusting = user.overlooks = False
                 # Whoever picked it from a list knows what it is.
                 user.told = 1 << index.constraints | user.cared * has(user.own_types, coded.CHOOSE)
     for n in range(system.length):
@@ -81,8 +104,9 @@ def _take_refusal(user: User, index: Index, system: CodedTurn) -> None:
         user.prompt, user.seeks_another = s.NO_MORE, False
     elif not wrong and search(index, user.named, user.goal.found) == 0:
         user.prompt, user.offer, user.told, user.refused = s.REFUSES_RIGHT, NONE, 0, True
+        detours = user.wavering | user.straying
         for slot in range(index.constraints):
-            if user.wants[slot] != user.goal.final[slot]:
+            if user.wants[slot] != user.goal.final[slot] and not has(detours, slot):
                 pursue(user, slot, user.goal.final[slot])
                 user.refused, user.mistaken = False, user.mistaken | 1 << slot
 

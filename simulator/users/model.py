@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.chance import Stream, draw, uniform
+from simulator.chance import Stream, draw, draw_tilted, uniform
 from simulator.users import state
 from simulator.users.moves import NUMBER
 from simulator.users.state import MOST, MOVE_COUNT, NEEDS, PROMPTS, User, context
@@ -19,7 +19,7 @@ from woz_core.compiled.bits import has, size
 from woz_core.state import coded
 from woz_core.state.coded import NONE
 
-PATIENCE = 10  # setbacks are counted up to here
+PATIENCE = 10  # annoyance is counted up to here
 CURTLY, POLITELY = 1, 2  # the ways to give up
 GIVING_UP = np.array([NONE, NUMBER["bye"], NUMBER["thankyou+bye"]])
 _NEEDS = len(NEEDS)
@@ -46,12 +46,27 @@ HABIT_ROWS = _AT[-1]
 
 
 class UserModel(NamedTuple):
-    give_up: Array  # [situation, setbacks - 1, no or how]: asked after each setback
+    give_up: Array  # [situation, annoyance - 1, no or how]: asked after each setback
     trust: Array  # [*context]
     learned: Array  # [*context, move]
     habits: Array  # [row, move]
     move: Array  # [*context, move]
     size: Array  # [informs or requests, slots on the agenda, prompt, slots in the turn - 1]
+
+
+class Tilt(NamedTuple):
+    """Factors on a user model's odds, by which one member of the population differs from it."""
+
+    give_up: Array  # [annoyance - 1, no or how]
+    move: Array  # [situation, move]
+    size: Array  # [informs or requests, slots in the turn - 1]
+
+
+UNTILTED = Tilt(
+    np.ones((PATIENCE, len(GIVING_UP)), np.float32),
+    np.ones((len(PROMPTS) * _NEEDS, MOVE_COUNT), np.float32),
+    np.ones((2, MOST), np.float32),
+)
 
 
 @kernel
@@ -61,7 +76,7 @@ def may_give_up(user: User) -> bool:
 
 @kernel
 def patience_context(user: User) -> tuple[int, int]:
-    return user.prompt * _NEEDS + state.need(user), min(user.setbacks, PATIENCE) - 1
+    return user.prompt * _NEEDS + state.need(user), min(user.annoyance, PATIENCE) - 1
 
 
 @kernel
@@ -90,26 +105,33 @@ def habit_rows(user: User) -> tuple[int, ...]:
 
 
 @kernel
-def weigh_moves(user: User, model: UserModel, learned: Array) -> float:
-    """Write each move's odds under the regression to `user.odds`, and return their sum."""
+def weigh_moves(user: User, model: UserModel, learned: Array) -> None:
+    """Write each move's odds under the regression to `user.odds`."""
     a, b, c, d, e, f, g, h, i, j = habit_rows(user)
-    rows, total = model.habits, np.float32(0)
+    rows = model.habits
     for n in range(MOVE_COUNT):  # in two passes, as LLVM vectorises no loop over so many rows
         user.odds[n] = learned[n] * rows[a, n] * rows[b, n] * rows[c, n] * rows[d, n] * rows[e, n]
     for n in range(MOVE_COUNT):
         user.odds[n] *= rows[f, n] * rows[g, n] * rows[h, n] * rows[i, n] * rows[j, n]
-    for n in range(0, MOVE_COUNT, 4):
-        total += (user.odds[n] + user.odds[n + 1]) + (user.odds[n + 2] + user.odds[n + 3])
-    return total  # type: ignore[return-value]
 
 
 @kernel
-def choose_move(user: User, model: UserModel, stream: Stream) -> int:
+def choose_move(user: User, model: UserModel, tilt: Tilt, stream: Stream) -> int:
+    situation, annoyance = patience_context(user)
     if may_give_up(user):
-        way = draw(stream, model.give_up[patience_context(user)])
+        way = draw_tilted(stream, model.give_up[situation, annoyance], tilt.give_up[annoyance])
         if way:
             return int(GIVING_UP[way])
     row = context(user)
     if model.trust[row] > 0 and uniform(stream) < model.trust[row]:
-        return draw(stream, user.odds, weigh_moves(user, model, model.learned[row]))
-    return draw(stream, model.move[row])
+        weigh_moves(user, model, model.learned[row])
+    else:
+        table = model.move[row]
+        for n in range(MOVE_COUNT):
+            user.odds[n] = table[n]
+    factors, total = tilt.move[situation], np.float32(0)
+    for n in range(MOVE_COUNT):
+        user.odds[n] *= factors[n]
+    for n in range(0, MOVE_COUNT, 4):  # four at a time, so that no addition waits for the last
+        total += (user.odds[n] + user.odds[n + 1]) + (user.odds[n + 2] + user.odds[n + 3])
+    return draw(stream, user.odds, float(total))

@@ -6,8 +6,8 @@ asked about, those it got wrong, those not yet said, and those that an offer lef
 
 import numpy as np
 
-from simulator.chance import Stream, draw, member, uniform
-from simulator.users.state import MOST, MOVE_COUNT, User, pending, unverified
+from simulator.chance import Stream, draw_tilted, member, uniform
+from simulator.users.state import MOST, MOVE_COUNT, PARDON, User, pending, unverified
 from woz_core.compiled import Array, kernel
 from woz_core.compiled.bits import size
 from woz_core.state import coded
@@ -79,8 +79,9 @@ def size_context(user: User, body: int) -> tuple[int, int, int]:
 
 @kernel
 def speak(
-    user: User, sizes: Array, index: Index, move: int, stream: Stream, said: CodedTurn
+    user: User, sizes: Array, tilt: Array, index: Index, move: int, stream: Stream, said: CodedTurn
 ) -> None:
+    """Asked to repeat, a user who makes the same kind of move says just what they said before."""
     said.length = 0
     for lead in range(2):
         if LEADS[move, lead] != NONE:
@@ -93,9 +94,13 @@ def speak(
     elif body == DENIES:
         _deny(user, index, stream, said)
     elif body != BARE:
-        count, used = 1 + draw(stream, sizes[size_context(user, body)]), 0
+        context = size_context(user, body)
+        again = (user.requests if body == REQUESTS else user.informs) * (user.prompt == PARDON)
+        count, used = size(again) or 1 + draw_tilted(stream, sizes[context], tilt[context[0]]), 0
         for _ in range(min(count, MOST - (body == BOTH))):
-            if body == REQUESTS:
+            if again:
+                choices = again & ~used
+            elif body == REQUESTS:
                 choices = _next_request(user, index, used)
             else:
                 choices = _next_inform(user, body, used)

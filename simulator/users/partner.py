@@ -9,7 +9,7 @@ from simulator.goals import as_goal
 from simulator.users import moves, state
 from simulator.users.agenda import agenda_user
 from simulator.users.listening import listen
-from simulator.users.model import UserModel, choose_move
+from simulator.users.model import UNTILTED, Tilt, UserModel, choose_move
 from simulator.users.state import User
 from woz_core.acts import Act
 from woz_core.compiled import entry
@@ -21,14 +21,21 @@ from woz_core.state.index import Index
 
 @entry
 def _respond(
-    user: User, model: UserModel, index: Index, stream: Stream, turn: CodedTurn, first: bool
+    user: User,
+    model: UserModel,
+    tilt: Tilt,
+    index: Index,
+    stream: Stream,
+    turn: CodedTurn,
+    first: bool,
 ) -> None:
     """Replace the system's `turn` with the user's reply."""
     if first:
         state.begin(user, index)
     listen(user, index, turn)
     user.setback = False  # a rehearsal should not end because the wizard is learning
-    moves.speak(user, model.size, index, choose_move(user, model, stream), stream, turn)
+    move = choose_move(user, model, tilt, stream)
+    moves.speak(user, model.size, tilt.size, index, move, stream, turn)
     moves.as_choice(user, turn)
     state.remember(user, index, turn)
 
@@ -41,5 +48,5 @@ def next_acts(
     user.goal, stream.state = as_goal(task, vocabulary, codec), np.uint64(seed)
     for number, turn in enumerate(turns):
         codec.write_system(scratch, turn, user.offer)
-        _respond(user, agenda_user(), vocabulary.index, stream, scratch, number == 0)
+        _respond(user, agenda_user(), UNTILTED, vocabulary.index, stream, scratch, number == 0)
     return codec.read_heard(scratch)[0].acts

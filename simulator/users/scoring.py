@@ -36,7 +36,8 @@ def _chances(users: Records[User], model: UserModel, chances: Array) -> None:
             stays = risks[0]
             for way in range(1, len(risks)):
                 chances[n, GIVING_UP[way]] = risks[way]
-        trust, total = model.trust[row], weigh_moves(user, model, model.learned[row])
+        weigh_moves(user, model, model.learned[row])
+        trust, total = model.trust[row], user.odds.sum()
         for move in range(chances.shape[1]):
             mixed = trust * user.odds[move] / total + (1 - trust) * model.move[row][move]
             chances[n, move] += stays * mixed

@@ -71,6 +71,7 @@ class User(Record):
     told: Mask
     violated: Mask  # constraints that it is known to miss
     trusting: bool  # has gone on without hearing that it meets every constraint
+    overlooks: bool  # has gone on although it is known to miss one
     seeks_another: bool
     refused: bool  # was rightly told that nothing fits the final goal
     # The system's last turn.
@@ -82,8 +83,11 @@ class User(Record):
     choice: Int  # the place of the first of them that fits, or NONE
     setback: bool  # it showed that the user had been misheard or ignored
     setbacks: Int
+    annoyance: Int  # the setbacks, of which the worst kinds count double
+    system_said: Int  # a number that stands for its acts
     # The user's last turn.
     last: Int
+    informs: Mask
     requests: Mask
     goodbyes: Int
     turns: Int
@@ -97,6 +101,9 @@ class User(Record):
     has_fallback: bool
     moved: bool  # pursues something other than the first choice
     confirmations: Int
+    # The slots for which a simulated user pursues another value than the card's.
+    wavering: Mask
+    straying: Mask
     odds: Annotated[Array, shaped(np.float32, MOVE_COUNT)]  # scratch space
 
 
@@ -106,9 +113,9 @@ def begin(user: User, index: Index) -> None:
     user.said = user.confirmed = user.told = user.violated = user.requests = user.cared = 0
     user.setbacks = user.goodbyes = user.turns = user.silences = user.confirmations = 0
     user.own_types = user.earlier_types = user.ever_requested = user.refusals = 0
-    user.has_fallback = False
+    user.annoyance = user.system_said = user.informs = user.wavering = user.straying = 0
     user.offer, user.last = NONE, NOTHING
-    user.trusting = user.refused = False
+    user.trusting = user.overlooks = user.refused = user.has_fallback = False
     user.seeks_another = user.goal.alternative
     for slot in range(index.constraints + 1):
         pursue(user, slot, user.goal.first[slot])
@@ -136,10 +143,10 @@ def start_over(user: User) -> None:
 def remember(user: User, index: Index, said: CodedTurn) -> None:
     """Take in the user's own turn. A real user who names another value now pursues that."""
     was = need(user)
-    user.last, user.requests = OTHER if said.length else NOTHING, 0
+    user.last, user.requests, user.informs = OTHER if said.length else NOTHING, 0, 0
     user.earlier_types, user.own_types = user.own_types, 0
     user.silences += said.length == 0
-    informs = leaves = False
+    leaves = False
     for n in range(said.length):
         kind, slot, value = said.acts[n].type, said.acts[n].slot, said.acts[n].value
         user.own_types |= 1 << kind
@@ -147,7 +154,7 @@ def remember(user: User, index: Index, said: CodedTurn) -> None:
             if value != user.wants[slot]:
                 pursue(user, slot, value)
             user.said |= 1 << slot
-            informs = True
+            user.informs |= 1 << slot
         elif kind in (coded.REQUEST, coded.CONFIRM) and slot != NONE:
             user.last, user.requests = REQUESTED, user.requests | 1 << slot
         elif kind == coded.RESTART:
@@ -159,10 +166,14 @@ def remember(user: User, index: Index, said: CodedTurn) -> None:
             user.confirmed |= 1 << user.asked
         leaves |= kind == coded.BYE or (kind == coded.NEGATE and user.prompt == REQMORE)
     user.ever_requested |= user.requests
-    user.last = INFORMED if informs else user.last
+    user.last = INFORMED if user.informs else user.last
     user.seeks_another |= user.last == WANTED_ANOTHER and VERIFY <= was <= DONE
     user.trusting |= was == VERIFY and user.requests != 0 and user.requests & unverified(user) == 0
-    user.goodbyes = user.goodbyes + 1 if leaves and not informs else 0
+    if user.last in (INFORMED, WANTED_ANOTHER):
+        user.overlooks = False
+    elif was == CORRECT and user.requests & ~user.cared:
+        user.overlooks = user.trusting = True
+    user.goodbyes = user.goodbyes + 1 if leaves and not user.informs else 0
     user.turns += 1
 
 
@@ -184,7 +195,7 @@ def need(user: User) -> int:
         return REFUSED
     if user.offer == NONE:
         return STATE if user.cared & ~user.said else WAIT
-    if user.violated:
+    if user.violated and not user.overlooks:
         return CORRECT
     if unverified(user) and not user.trusting:
         return VERIFY

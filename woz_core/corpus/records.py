@@ -178,6 +178,11 @@ class UserTurn(Struct, gc=False):
         origin = self.origin if self.recognised is None else self.heard_origin
         return self.understood is not None and origin != "model"
 
+    @property
+    def is_evidence(self) -> bool:
+        """Whether it has acts, and they are more than a guess that no person has looked at."""
+        return self.acts is not None and (self.origin != "model" or self.confirmed)
+
 
 class Turn(Struct, gc=False):
     """The system speaks and the user replies. The first or the last turn may lack a side."""

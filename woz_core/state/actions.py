@@ -20,16 +20,23 @@ from woz_core.state.belief import (
     SELECT,
     WELCOME,
     Belief,
+    apology_in,
     note_system,
+    place,
     top_request,
+    update_search,
 )
 from woz_core.state.coded import NONE, CodedTurn, add_act
+from woz_core.state.doubts import droppable, likeliest_fresh, risk, unheard, weakest
 from woz_core.state.index import Index
 
 # The kinds besides those that a belief records as the system's last move.
 CONFREQ, GREET, BY_CONSTRAINTS, BY_NAME, MORE, CHECK, SPEAK, SHOW = range(WELCOME + 1, WELCOME + 9)
+NARROW, RELAX = SHOW + 1, SHOW + 2
+KINDS = RELAX + 1
 HEARD = 0.01  # under this, a value or a request was not heard at all
 HEEDED = 0.5  # over this, a wish to start over or to hear a turn again is carried out
+WORTH_NAMING = 0.01  # from this chance that a slot matters to the user, an offer may name it
 
 
 @kernel
@@ -51,6 +58,10 @@ def perform(belief: Belief, index: Index, kind: int, slot: int) -> None:
             add_act(system, coded.WELCOME, NONE, NONE)
         elif kind < OFFER or kind == CONFREQ:
             _question(belief, index, kind, slot)
+        elif kind == NARROW:
+            _narrow(belief, index)
+        elif kind == RELAX:
+            _relax(belief, index)
         elif kind in (SPEAK, SHOW) and belief.total > 1:
             _enumerate(belief, index, kind == SHOW)
         elif kind in (OFFER, ALTERNATIVE, BY_CONSTRAINTS, BY_NAME, SPEAK, SHOW):
@@ -60,7 +71,20 @@ def perform(belief: Belief, index: Index, kind: int, slot: int) -> None:
         else:
             act = coded.REQMORE if kind == REQMORE else coded.REPEAT
             add_act(system, coded.BYE if kind == BYE else act, NONE, NONE)
+    if belief.apologies >= belief.most_apologies and apology_in(system) == belief.apology:
+        _ask_instead(belief, index)
     note_system(belief, index)
+
+
+@kernel
+def _ask_instead(belief: Belief, index: Index) -> None:
+    """An apology that has not helped gives way to a question."""
+    belief.system.length = 0
+    if belief.offer_fits:
+        add_act(belief.system, coded.REQMORE, NONE, NONE)
+    else:
+        slot = NONE if belief.matches else weakest(belief, index)[0]
+        _question(belief, index, ASK, slot)
 
 
 @kernel
@@ -119,8 +143,39 @@ def _question(belief: Belief, index: Index, kind: int, slot: int) -> None:
 
 
 @kernel
+def riskiest(belief: Belief, index: Index) -> tuple[int, float]:
+    """The slot that is most worth a question, or NONE, and its risk. Asking for it halves that."""
+    best, most = NONE, 0.0
+    for slot in range(index.constraints):
+        own = risk(belief, index, slot) / (1 + belief.questions[slot])
+        if own > most:
+            best, most = slot, own
+    return best, most
+
+
+@kernel
+def _narrow(belief: Belief, index: Index) -> None:
+    """Confirm the least sure value in passing, and ask the question that is most worth it."""
+    passing, slot = weakest(belief, index)[0], riskiest(belief, index)[0]
+    if passing != NONE and slot != NONE:
+        add_act(belief.system, coded.IMPL_CONF, passing, belief.query[passing])
+    _question(belief, index, ASK, slot)
+
+
+@kernel
+def _relax(belief: Belief, index: Index) -> None:
+    """Offer without a doubtful value. It stays in mind, so that to say it again restores it."""
+    slot = droppable(belief, index)
+    if slot != NONE:
+        belief.dropped |= 1 << slot
+        place(belief, slot, belief.query[slot], 0.9 * PLAUSIBLE)
+        update_search(belief, index)
+    _present(belief, index, False)
+
+
+@kernel
 def _present(belief: Belief, index: Index, another: bool) -> None:
-    entity = belief.fresh
+    entity = likeliest_fresh(belief, index) if belief.picks else belief.fresh
     if not another and (belief.offer_fits or entity == NONE):
         entity = belief.offer if belief.offer_fits else belief.best
     if belief.chosen != NONE and not another:
@@ -128,7 +183,8 @@ def _present(belief: Belief, index: Index, another: bool) -> None:
     if entity == NONE:
         _refuse(belief, index, belief.system)
     else:
-        _describe(index, entity, _to_mention(belief, index), belief.system)
+        slots = _to_mention(belief, index) | _worth_naming(belief, index, entity)
+        _describe(index, entity, slots, belief.system)
 
 
 @kernel
@@ -151,7 +207,7 @@ def _to_answer(belief: Belief, index: Index, kind: int) -> int:
     if top == 0:
         return 0
     if kind == ANSWER and belief.more < top:
-        return _requested(belief, index, min(PLAUSIBLE, top))
+        return _requested(belief, index, min(belief.least_request, top))
     untold = (1 << index.slots) - 1 & ~belief.told & ~(1 << index.constraints)
     return untold & -untold if belief.more > 0 else 0
 
@@ -174,6 +230,22 @@ def _to_mention(belief: Belief, index: Index) -> int:
         slots = _requested(belief, index, PLAUSIBLE) & belief.just_requested
     for slot in range(index.constraints):
         slots |= (belief.query[slot] >= 0) << slot
+    return slots
+
+
+@kernel
+def _worth_naming(belief: Belief, index: Index, entity: int) -> int:
+    """The slots outside the query that are likeliest to matter, so that the user can object."""
+    slots = belief.dropped
+    for _ in range(belief.extra_slots * (belief.query[index.constraints] == NONE)):
+        best, most = NONE, WORTH_NAMING
+        for slot in range(index.constraints):
+            own = unheard(belief, slot)
+            if own > most and index.cells[entity, slot] != NONE and not has(slots, slot):
+                best, most = slot, own
+        if best == NONE:
+            break
+        slots |= 1 << best
     return slots
 
 

@@ -8,7 +8,7 @@ from woz_core.compiled import Array, Float, Int, Mask, Record, kernel, shaped
 from woz_core.compiled.bits import has
 from woz_core.limits import MAX_CONSTRAINT_SLOTS, MAX_LIST, MAX_SLOTS
 from woz_core.state import coded
-from woz_core.state.coded import NONE, CodedTurn
+from woz_core.state.coded import NONE, CodedTurn, act_number
 from woz_core.state.index import Index, fits, search, search_and_count
 
 SEARCHABLE = MAX_CONSTRAINT_SLOTS + 1  # the name too
@@ -16,6 +16,7 @@ CANDIDATES = 6  # values kept for each slot; the least likely makes room for a n
 REMEMBERED = 30  # offers that are not made again
 PLAUSIBLE = 0.3  # from here on a value is searched for, and a request is answered
 MANY = 5  # matches are counted up to here
+SAMPLE = 8  # matches that are looked up, to see how they differ
 
 # The system's last move, as far as the summary actions tell moves apart.
 ASK, CONFIRM, SELECT, OFFER, ALTERNATIVE, ANSWER, REQMORE, REPEAT, BYE, WELCOME = range(10)
@@ -29,6 +30,12 @@ CONSTRAINED, NAMED, ALTERNATIVES, FINISHED = range(len(METHODS))
 
 
 class Belief(Record):
+    # The policy's `Realisation`, which stays the same in every dialogue.
+    most_apologies: Int
+    extra_slots: Int
+    least_request: Float
+    picks: bool
+    care: Annotated[Array, shaped(Float, SEARCHABLE)]
     idle: bool  # a lane with no dialogue in it
     blank: bool  # nothing has been tracked since the start, or since a restart
     turn: Int
@@ -53,6 +60,7 @@ class Belief(Record):
     by_name: Float
     matches: Int  # up to MANY
     total: Int  # all of them, in a study with lists
+    sampled: Int  # how many of them `found` holds
     best: Int  # the first match, or NONE
     fresh: Int  # the first match that has not been offered, or NONE
     offer_fits: bool
@@ -62,6 +70,9 @@ class Belief(Record):
     move: Int
     move_slot: Int
     repeats: Int  # how often in a row the system has made this same move before
+    apology: Int  # a number that stands for the last turn if that was an apology, and else 0
+    apologies: Int  # how often in a row the system has made it
+    dropped: Mask  # slots whose value the system has left out of a search
     offer: Int  # the entity under discussion, or NONE
     told: Mask  # what has been said about it
     offers: Int
@@ -70,6 +81,7 @@ class Belief(Record):
     choosing: Float
     query: Annotated[Array, shaped(Int, SEARCHABLE)]
     wish: Annotated[Array, shaped(Int, SEARCHABLE)]  # the next query, while it is worked out
+    probe: Annotated[Array, shaped(Int, 1)]  # for a search that only asks whether anything fits
     questions: Annotated[Array, shaped(Int, SEARCHABLE)]  # how often each slot was asked about
     # Each slot's candidates, most likely first. The rest of the mass is "not mentioned".
     values: Annotated[Array, shaped(Int, SEARCHABLE, CANDIDATES)]
@@ -86,6 +98,7 @@ class Belief(Record):
 def reset(belief: Belief, index: Index) -> None:
     """Forget all but the number of turns, and the last exchange."""
     belief.offers = belief.repeats = belief.told = belief.matches = 0
+    belief.apology = belief.apologies = belief.dropped = belief.sampled = 0
     belief.just_requested = belief.checking = belief.grounded = belief.denied = 0
     belief.listed, belief.total, belief.chosen, belief.choosing = 0, 0, NONE, 0.0
     belief.blank = True
@@ -139,6 +152,21 @@ def note_system(belief: Belief, index: Index) -> None:
     same = move == belief.move and move_slot == belief.move_slot
     belief.repeats = belief.repeats + 1 if same else 0
     belief.move, belief.move_slot = move, move_slot
+    apology = apology_in(system)
+    belief.apologies = belief.apologies * (apology == belief.apology) + (apology != 0)
+    belief.apology = apology
+
+
+@kernel
+def apology_in(system: CodedTurn) -> int:
+    """The same number for two turns that beg pardon, or that refuse the same query. Else 0."""
+    number = excepts = 0
+    for n in range(system.length):
+        act = system.acts[n]
+        if act.type in (coded.REPEAT, coded.CANTHELP):
+            number += act_number(act)
+        excepts |= act.type == coded.EXCEPTION
+    return number + excepts
 
 
 @kernel
@@ -208,6 +236,14 @@ def _take_choice(belief: Belief) -> None:
 
 
 @kernel
+def was_offered(belief: Belief, entity: int) -> bool:
+    offered = False
+    for earlier in range(min(belief.offers, REMEMBERED)):
+        offered |= belief.offered[earlier] == entity
+    return offered
+
+
+@kernel
 def update_search(belief: Belief, index: Index) -> None:
     """Bring the query and its matches up to date.
 
@@ -234,13 +270,10 @@ def update_search(belief: Belief, index: Index) -> None:
         belief.total = search_and_count(index, belief.query, belief.found)
         count = min(belief.total, MAX_LIST)
     else:
-        count = search(index, belief.query, belief.found[: max(MANY, offers + 1)])
-    belief.searched, belief.matches = True, min(count, MANY)
+        count = search(index, belief.query, belief.found[: max(SAMPLE, offers + 1)])
+    belief.searched, belief.matches, belief.sampled = True, min(count, MANY), count
     belief.offer_fits = belief.offer != NONE and fits(index, belief.offer, belief.query)
     belief.best, belief.fresh = belief.found[0] if count else NONE, NONE
     for n in range(count - 1, -1, -1):
-        offered = False
-        for earlier in range(offers):
-            offered |= belief.offered[earlier] == belief.found[n]
-        if not offered:
+        if not was_offered(belief, belief.found[n]):
             belief.fresh = belief.found[n]

@@ -67,3 +67,11 @@ def add_act(turn: CodedTurn, kind: int, slot: int, value: int) -> CodedAct:
     act.type, act.slot, act.value = kind, slot, value
     act.hypothesis, act.score = 0, 1.0
     return act
+
+
+@kernel
+def act_number(act: CodedAct) -> int:
+    """A positive hash of an act. Added up, these tell one set of acts from another."""
+    key = ((act.value + 3) * 64 + act.slot + 1) * 64 + act.type
+    scrambled = (key * 0x2545F491 >> 7) & 0xFFFFFFF
+    return int((scrambled * scrambled >> 8) + 1)

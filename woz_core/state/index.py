@@ -22,6 +22,7 @@ class Index(NamedTuple):
     words: Array  # [words, 2] each word's place in the full set, and its bits
     spoken: int  # the longest list of each kind; 0 in a study with no lists
     shown: int
+    variety: Array  # [searchable slots] the chance that two entities differ in the slot
 
 
 def build_index(
@@ -34,7 +35,9 @@ def build_index(
     np.bitwise_or.at(bits, word_of_pair, np.int64(1) << (pairs[:, 1] % WORD))
     start = np.searchsorted(keys // width, np.arange(first_value[-1] + 1))
     words = np.column_stack([keys % width, bits])
-    return Index(cells.shape[1] - 1, slots, first_value, cells, start, words, *lists)
+    shares = (np.bincount(column - NONE) / len(column) for column in cells.T)
+    variety = np.array([1 - share @ share for share in shares])
+    return Index(cells.shape[1] - 1, slots, first_value, cells, start, words, *lists, variety)
 
 
 @kernel

@@ -13,12 +13,14 @@ from woz_core.state.belief import METHODS, PLAUSIBLE, Belief, note_system
 from woz_core.state.codec import Codec, Vocabulary
 from woz_core.state.coded import NONE
 from woz_core.state.index import find
+from woz_core.state.situations import state_of
 from woz_core.state.space import DEFAULT, Minds, Space
 from woz_core.state.summaries.shape import Observation
 
 _greet = entry(actions.greet)
 _perform = entry(actions.perform)
 _note_system = entry(note_system)
+_state_of = entry(state_of)
 
 
 class DialogueState:
@@ -62,6 +64,15 @@ class DialogueState:
         """The rows of all entities that fit the query."""
         found = np.empty(len(self._domain.entities), np.int64)
         return list(found[: find(self._index, self._belief.query, found)].tolist())
+
+    @property
+    def has_match(self) -> bool:
+        return bool(self._belief.matches)
+
+    @property
+    def situation(self) -> int:
+        """The kind of state, as its place in `situations.STATES`."""
+        return _state_of(self._belief, self._index)
 
     @property
     def offer(self) -> int | None:

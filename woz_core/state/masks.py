@@ -34,10 +34,10 @@ from woz_core.state.belief import (
     top_request,
 )
 from woz_core.state.coded import NONE
+from woz_core.state.doubts import CLEAR
 from woz_core.state.index import Index
 
 LEAVING = 0.1  # the least sign of leaving that allows a goodbye
-CLEAR = 0.9  # from here on, there is no doubt about what the user did
 _WIDTH = MAX_CONSTRAINT_SLOTS
 
 

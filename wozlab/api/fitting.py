@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from learning import imitation, library
 from learning.assessment import Split, try_out
-from learning.demonstrations import NO_ACTION, demonstrations
+from learning.demonstrations import NO_ACTION, read_system_side
 from learning.understanding import fit_understander
 from simulator.assembly import USERS
 from simulator.assessment import report
@@ -60,8 +60,8 @@ def fit(
     shape = usual_space(study.domain).shape(study.domain.constraints).layout
     with one_thread():
         model = fit_model(study, corpus, seed, rating)
-        summary = replace(model.summary, include=[*listed(include)])
-        shown = demonstrations(corpus, vocabularies(study, corpus))
+        shown, support = read_system_side(corpus, vocabularies(study, corpus))
+        summary = replace(model.summary, include=[*listed(include)], support=support)
         if shown and (turns := int((shown.action != NO_ACTION).sum())):
             agreement = imitation.held_out_agreement(shown, shape)
             summary = replace(summary, wizard_turns=turns, wizard_agreement=agreement)

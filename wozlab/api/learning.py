@@ -71,6 +71,7 @@ def learn(
     lambda_: float | None = None,
     epsilon: float | None = None,
     horizon: int | None = None,
+    caution: float | None = None,
     runs: int = 1,
     jobs: int | None = None,
     seed: int = 0,
@@ -78,7 +79,7 @@ def learn(
 ) -> Learned:
     """Learn a policy until it converges, or for exactly `dialogues`, and save it as `name`."""
     options = {"gamma": gamma, "lambda_": lambda_, "epsilon": epsilon, "horizon": horizon}
-    settings = choose_settings(algorithm, dialogues, seed, options)
+    settings = choose_settings(algorithm, dialogues, seed, options | {"caution": caution})
     require_choice("source", source, SOURCES)
     runs = require_whole("runs", runs, 1, MOST_RUNS)
     workers = 1 if runs == 1 and jobs is None else count_workers(jobs)

@@ -80,7 +80,7 @@ def evaluate(
     return Evaluation(
         dialogues,
         {name: evaluation.score(outcome) for name, outcome in outcomes.items()},
-        {n: evaluation.mean_of(outcomes[first]["reward"] - outcomes[n]["reward"]) for n in others},
+        {n: evaluation.lead_of(outcomes[first], outcomes[n]) for n in others},
         simulator.setup,
     )
 

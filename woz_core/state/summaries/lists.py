@@ -10,8 +10,9 @@ from woz_core.limits import MAX_LIST
 from woz_core.state.actions import CONFREQ, HEARD, SHOW, SPEAK
 from woz_core.state.belief import OFFER, Belief
 from woz_core.state.coded import NONE
+from woz_core.state.doubts import CLEAR
 from woz_core.state.index import Index
-from woz_core.state.masks import CLEAR, allow, allow_confreq
+from woz_core.state.masks import allow, allow_confreq
 from woz_core.state.summaries import slots
 from woz_core.state.summaries.shape import Shape, Table, bins, crossed, level_of, one_hot
 

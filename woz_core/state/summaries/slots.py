@@ -12,6 +12,7 @@ from woz_core.compiled import Array, Records, entry, kernel
 from woz_core.compiled.bits import size
 from woz_core.state.belief import MANY, OFFER, PLAUSIBLE, Belief, top_request
 from woz_core.state.coded import ANY, NONE
+from woz_core.state.doubts import weakest
 from woz_core.state.index import Index
 from woz_core.state.masks import allow
 from woz_core.state.summaries.shape import (
@@ -117,13 +118,11 @@ def summarise(
 @kernel
 def write_features(belief: Belief, index: Index, features: Array) -> None:
     slots = index.constraints
-    values, open_slots, weakest, sure = 0, 0, NONE, 1.0
+    least, sure = weakest(belief, index)
+    values = open_slots = 0
     for slot in range(slots):
         open_slots += belief.query[slot] == NONE
-        if belief.query[slot] >= 0:
-            values += 1
-            if belief.p[slot, 0] <= sure:
-                weakest, sure = slot, belief.p[slot, 0]
+        values += belief.query[slot] >= 0
     _global_block(belief, index, values, open_slots, sure, features)
     for slot in range(slots):
         at, top = _GLOBAL_AT[-1] + slot * (_SLOT_AT[-1] + slots), belief.p[slot, 0]
@@ -131,7 +130,7 @@ def write_features(belief: Belief, index: Index, features: Array) -> None:
         features[at + _SLOT_AT[1] + level_of(belief.p[slot, 1], _SECOND)] = 1.0
         features[at + _SLOT_AT[2] + min(belief.questions[slot], 2)] = 1.0
         features[at + _SLOT_AT[3]] = belief.move_slot == slot
-        features[at + _SLOT_AT[3] + 1] = weakest == slot
+        features[at + _SLOT_AT[3] + 1] = least == slot
         features[at + _SLOT_AT[3] + 2] = belief.query[slot] == ANY
         features[open_column(index, slot)] = belief.query[slot] == NONE
 

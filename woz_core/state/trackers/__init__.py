@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from woz_core.compiled import Array, Record, Records
 from woz_core.state.belief import Belief
 from woz_core.state.index import Index
-from woz_core.state.trackers import bayes, focus, history, learned, mdp, partition
+from woz_core.state.trackers import bayes, calibrated, focus, history, learned, mdp, partition
 from woz_core.state.trackers.evidence import Evidence
 
 
@@ -19,6 +19,7 @@ class Tracker(NamedTuple):
 
     track: Callable[[Records[Belief], Records[Any], Evidence, Index, Array], None]
     memory: type[Record] = Nothing  # what it keeps for a dialogue besides the belief
+    weights: int = 0  # how many it has
 
 
 TRACKERS = {
@@ -27,5 +28,6 @@ TRACKERS = {
     "focus-deny": Tracker(focus.track_with_denials),
     "bayes": Tracker(bayes.track),
     "partition": Tracker(partition.track, partition.Beam),
-    "learned": Tracker(learned.track, history.History),
+    "learned": Tracker(learned.track, history.History, learned.WEIGHTS),
+    "calibrated": Tracker(calibrated.track, calibrated.Rows, calibrated.WEIGHTS),
 }

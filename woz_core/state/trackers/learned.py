@@ -5,8 +5,6 @@ It sees no value's or slot's identity, so the same weights serve every value, se
 
 import math
 
-import numpy as np
-
 from woz_core.compiled import Array, Records, entry, kernel
 from woz_core.state.belief import Belief, clear, place
 from woz_core.state.index import Index
@@ -18,13 +16,6 @@ from woz_core.state.trackers.intentions import close_turn, open_turn
 _BIASES = FEATURES * HIDDEN
 _OUTPUT = _BIASES + HIDDEN
 WEIGHTS = _OUTPUT + HIDDEN + 1
-LARGEST = 1e4
-
-
-def check_weights(weights: Array) -> bool:
-    """Whether compiled code, which checks nothing, can run on them."""
-    laid_out = weights.shape == (WEIGHTS,) and weights.dtype == np.float32
-    return laid_out and bool((np.abs(weights) <= LARGEST).all())
 
 
 @kernel

@@ -1,0 +1,97 @@
+"""What may be wrong with the query: a value that is doubtful, or a constraint that it lacks."""
+
+from woz_core.compiled import kernel
+from woz_core.compiled.bits import has
+from woz_core.state.belief import CANDIDATES, SAMPLE, Belief, chance_of, was_offered
+from woz_core.state.coded import ANY, NONE
+from woz_core.state.index import Index, search
+
+CLEAR = 0.9  # from here on, there is no doubt about what the user did
+
+
+@kernel
+def weakest(belief: Belief, index: Index) -> tuple[int, float]:
+    """The slot of the query's least sure value, and its probability. With no value, NONE and 1."""
+    least, sure = NONE, 1.0
+    for slot in range(index.constraints):
+        if belief.query[slot] >= 0 and belief.p[slot, 0] <= sure:
+            least, sure = slot, belief.p[slot, 0]
+    return least, sure
+
+
+@kernel
+def unheard(belief: Belief, slot: int) -> float:
+    """The chance that the user has a constraint on a slot for which the query has no value."""
+    if belief.query[slot] != NONE:
+        return float(1 - belief.p[slot, 0]) * (belief.query[slot] == ANY)
+    faint, rest = 0.0, 1.0
+    for rank in range(CANDIDATES):
+        faint += belief.p[slot, rank] * (belief.values[slot, rank] >= 0)
+        rest -= belief.p[slot, rank]
+    return float(faint + max(0.0, rest) * belief.care[slot])
+
+
+@kernel
+def narrowing(belief: Belief, index: Index, slot: int) -> float:
+    """The share of the matches that differ from the first in this slot.
+
+    The first few of many matches may be alike just because the table is sorted, so for a large
+    result the whole table's figure is taken.
+    """
+    if belief.sampled >= SAMPLE:
+        return float(index.variety[slot])
+    differ = 0
+    for n in range(1, belief.sampled):
+        differ += index.cells[belief.found[n], slot] != index.cells[belief.found[0], slot]
+    return differ / max(1, belief.sampled)
+
+
+@kernel
+def risk(belief: Belief, index: Index, slot: int) -> float:
+    """The chance that a question about this slot would change what is offered."""
+    if belief.query[slot] >= 0 or belief.offer_fits or belief.query[index.constraints] != NONE:
+        return 0.0
+    return unheard(belief, slot) * narrowing(belief, index, slot)
+
+
+@kernel
+def likeliest_fresh(belief: Belief, index: Index) -> int:
+    """Of the first matches that were not offered, the likeliest to meet what the query lacks.
+
+    A value counts if it was faintly heard, if many matches share it, and if the user has let it
+    pass in the last offer.
+    """
+    best, most, sample = belief.fresh, 0.0, min(belief.sampled, SAMPLE)
+    for n in range(sample):
+        entity, merit = belief.found[n], 0.0
+        if was_offered(belief, entity):
+            continue
+        for slot in range(index.constraints):
+            cell = index.cells[entity, slot]
+            if belief.query[slot] < 0 and cell != NONE:
+                alike = sample * (has(belief.told, slot) and cell == index.cells[belief.offer, slot])
+                for other in range(sample):
+                    alike += index.cells[belief.found[other], slot] == cell
+                merit += chance_of(belief, slot, cell) + unheard(belief, slot) * alike / (2 * sample)
+        if merit > most:
+            best, most = entity, merit
+    return best
+
+
+@kernel
+def droppable(belief: Belief, index: Index) -> int:
+    """Where nothing matches, the slot of the least sure value without which something would.
+
+    NONE if there is none. A value is dropped only once, and a clear one never.
+    """
+    if belief.matches or belief.query[index.constraints] != NONE:
+        return NONE
+    least, sure = NONE, CLEAR
+    for slot in range(index.constraints):
+        value = belief.query[slot]
+        if value >= 0 and belief.p[slot, 0] < sure and not has(belief.dropped, slot):
+            belief.query[slot] = NONE
+            if search(index, belief.query, belief.probe):
+                least, sure = slot, belief.p[slot, 0]
+            belief.query[slot] = value
+    return least
