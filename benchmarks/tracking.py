@@ -7,8 +7,8 @@ import numpy as np
 
 from benchmarks.measuring import print_table
 from learning.handcrafted import Handcrafted
+from learning.lessons import equip
 from learning.rollout import rollout
-from learning.tracking import policy_weights
 from simulator.assembly import assemble
 from simulator.environment import Environment
 from woz_core.state.space import Space
@@ -22,9 +22,9 @@ DIALOGUES, LANES = 20_000, 256
 def measure(study: Path) -> None:
     """`study` is DSTC2, fitted."""
     simulator, rows = assemble(Study(study), reward="standard"), []
-    world, weights = simulator.world, policy_weights(Study(study), simulator, 0)
+    world = simulator.world
     for name in TRACKERS:
-        space = Space(name, weights=weights) if name == "learned" else Space(name)
+        space = equip(Study(study), simulator, Space(name), 0)
         for dialogues in (LANES, DIALOGUES):  # the first run compiles
             run = Environment(world, LANES, dialogues, np.random.SeedSequence(0), space)
             start = time.process_time()

@@ -45,7 +45,7 @@ def try_out(study: Study, split: Split, user: str | None, simulated: int, seed: 
     rate = 0.0 if not model.errors else None if share > 0.99 else model.errors.rate * share
     simulator = from_model(study, vocabulary, model, user, rate, "standard")
     policy, agrees = _wizard(split, words, vocabulary, seed)
-    unfitted = simulator._replace(world=simulator.world._replace(user=agenda_user()))
+    unfitted = from_model(study, vocabulary, model, "unfitted", rate, "standard")
     made, plain = (
         [*transcribe(s, study, Strategy(policy, usual_space(study.domain)), seed, simulated)]
         for s in (simulator, unfitted)

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from learning.handcrafted import Handcrafted
-from learning.pessimism import Support, support_of
+from learning.pessimism import support_of
 from woz_core.acts import LISTS, Act, Hypothesis
 from woz_core.compiled import Array
 from woz_core.corpus.records import Dialogue, SystemTurn, Turn
@@ -17,7 +17,7 @@ from woz_core.state.codec import Vocabulary
 from woz_core.state.coded import NONE
 from woz_core.state.live import DialogueState
 from woz_core.state.masks import LEAVING
-from woz_core.state.situations import ACTION_OF
+from woz_core.state.situations import ACTION_OF, Support
 from woz_core.state.space import RULED, Space, usual_space
 from woz_core.state.summaries.shape import Observation
 

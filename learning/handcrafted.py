@@ -77,7 +77,10 @@ def rules(belief: Belief, index: Index, limits: Thresholds) -> tuple[int, int]:
 @kernel
 def _to_confirm(belief: Belief, index: Index, limits: Thresholds) -> int:
     """The slot of the least sure value that is worth a question, or NONE."""
-    doubtful, least = NONE, limits.accept if belief.matches else max(limits.accept, limits.unmatched)
+    doubtful, least = (
+        NONE,
+        limits.accept if belief.matches else max(limits.accept, limits.unmatched),
+    )
     for slot in range(index.constraints):
         top = belief.p[slot, 0]
         # A wrong dontcare costs no more than a missing value, so it is not worth a question.

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from learning import evaluation
-from learning.pessimism import Support
 from learning.playback import Recording, record
 from learning.policy import Strategy
 from learning.settings import Settings
@@ -15,6 +14,7 @@ from simulator.assembly import Simulator
 from simulator.environment import Outcome, World
 from simulator.fitting import vocabularies
 from woz_core.errors import WozlabError
+from woz_core.state.situations import Support
 from woz_core.state.space import Space
 from woz_core.study.folder import Study
 
@@ -45,7 +45,7 @@ def prepare(
     study: Study, simulator: Simulator, space: Space, settings: Settings, source: str
 ) -> Lesson:
     space = equip(study, simulator, space, settings.seed)
-    support = simulator.model.summary.support if simulator.model else {}
+    support = simulator.support
     if source == "simulator":
         return Lesson(simulator.world, space, settings, support)
     from woz_core.corpus.collection import load_corpus  # brings in SQLAlchemy, which takes 0.2 s

@@ -19,14 +19,13 @@ from simulator.environment import Environment, Step, World
 from woz_core.compiled import Array, Records, entry
 from woz_core.state.belief import Belief
 from woz_core.state.index import Index
-from woz_core.state.situations import ACTION_OF, ACTIONS, DOUBTFUL, STATES, state_of
+from woz_core.state.situations import ACTION_OF, ACTIONS, DOUBTFUL, STATES, Support, state_of
 from woz_core.state.summaries.shape import Observation
 
 CAUTION = 1.0
 UNKNOWN = 2.0
 ENOUGH = 5  # observations, from which an action counts as within the data
 BASELINES = (Thresholds(), Thresholds(accept=DOUBTFUL, silence=NEVER))
-Support = dict[str, dict[str, int]]  # by the kind of state, and then the kind of action
 
 
 def counts_of(support: Support) -> Array:
@@ -48,7 +47,8 @@ def unsupported(support: Support) -> Array:
 
 def charges_for(world: World, support: Support, caution: float) -> Array:
     unknown_state = (1 - counts_of(support).sum(axis=1, keepdims=True) / ENOUGH).clip(0)
-    return caution * abs(world.reward.turn) * (unsupported(support) + UNKNOWN * unknown_state)
+    turns: Array = caution * (unsupported(support) + UNKNOWN * unknown_state)
+    return turns * abs(world.reward.turn)
 
 
 @entry

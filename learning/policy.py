@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from woz_core.compiled import Array, entry
+from woz_core.state.situations import Support
 from woz_core.state.space import DEFAULT, Space
 from woz_core.state.summaries.shape import Observation
 
@@ -19,6 +20,7 @@ class Strategy(NamedTuple):
 
     policy: Policy
     space: Space = DEFAULT
+    support: Support = {}  # noqa: RUF012 (what the corpus showed when it was learned; never changed)
 
 
 class Storable(Policy, Protocol):

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -15,9 +16,9 @@ from learning.values.points import PointsQ
 from learning.values.table import TableQ
 from woz_core import arrays
 from woz_core.errors import WozlabError
-from woz_core.limits import MAX_SLOTS
 from woz_core.state.index import Index
-from woz_core.state.space import RULED, Realisation, Space, usual_space
+from woz_core.state.situations import Support
+from woz_core.state.space import RULED, Space, usual_space
 from woz_core.state.summaries import SUMMARIES
 from woz_core.state.summaries.shape import Shape
 from woz_core.state.trackers import TRACKERS
@@ -35,6 +36,12 @@ FORMS: dict[type, str] = {
 }
 
 
+class _Header(msgspec.Struct):
+    masks: bool
+    most_apologies: Annotated[int, msgspec.Meta(gt=0, le=sys.maxsize)]
+    support: Support = {}
+
+
 def write_policy(
     path: Path,
     domain: Domain,
@@ -48,7 +55,7 @@ def write_policy(
         "tracker": space.tracker,
         "summary": space.summary,
         "masks": space.masks,
-        "realisation": space.realisation,
+        "most_apologies": space.most_apologies,
         "features": shape.features,
         "actions": [*shape.actions],
         **details,
@@ -65,7 +72,7 @@ def open_policy(path: Path, domain: Domain) -> arrays.Saved:
         saved.header.update(form=form, tracker="focus-deny", masks=True)
         saved.arrays["tracker"] = Space().weights
     if saved.header["format"] < 3:  # a policy that subjects may have met must go on acting alike
-        saved.header["realisation"] = Realisation(most_apologies=sys.maxsize)
+        saved.header["most_apologies"] = sys.maxsize
         saved.arrays["care"] = Space().care
         if "thresholds" in saved.arrays:
             known = saved.array("thresholds", (Thresholds._fields.index("values"),))
@@ -80,27 +87,20 @@ def read_policy(path: Path, domain: Domain, index: Index, rng: np.random.Generat
         raise saved.damaged("its tracker or summary")
     weights = np.array(saved.array("tracker", (TRACKERS[tracker].weights,)), np.float32)
     care = saved.array("care", (-1,))
-    if (np.abs(weights) > LARGEST_WEIGHT).any() or len(care) not in (0, index.constraints):
+    if (np.abs(weights) > LARGEST_WEIGHT).any() or len(care) not in (0, index.slots):
         raise saved.damaged("its tracker's weights")
-    space = Space(tracker, summary, bool(saved.header.get("masks")), weights, _realisation(saved), care)
+    try:
+        own = msgspec.convert(saved.header, _Header)
+    except msgspec.ValidationError:
+        raise saved.damaged("its header") from None
+    space = Space(tracker, summary, own.masks, weights, care, own.most_apologies)
     shape = space.shape(domain.constraints)
     if [saved.header.get("features"), saved.header.get("actions")] != [
         shape.features,
         [*shape.actions],
     ]:
         raise WozlabError(f"{path}: made with other features or actions. {saved.remedy}")
-    return Strategy(restore(saved, space, shape, index, rng), space)
-
-
-def _realisation(saved: arrays.Saved) -> Realisation:
-    try:
-        own = msgspec.convert(saved.header.get("realisation"), Realisation)
-    except msgspec.ValidationError:
-        raise saved.damaged("its header") from None
-    counts_fit = 0 < own.most_apologies <= sys.maxsize and 0 <= own.extra_slots <= MAX_SLOTS
-    if not (counts_fit and 0 < own.least_request <= 1):
-        raise saved.damaged("its header")
-    return own
+    return Strategy(restore(saved, space, shape, index, rng), space, own.support)
 
 
 def restore(

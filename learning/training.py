@@ -8,13 +8,14 @@ from threadpoolctl import threadpool_limits
 
 from learning.learners import ALGORITHMS
 from learning.learners.learner import Learner, Problem
-from learning.pessimism import Charged, Support, charges_for
+from learning.pessimism import Charged, charges_for
 from learning.playback import Recording, play_back
 from learning.policy import Storable
 from learning.rollout import Dialogues, Transition, rollout
 from learning.settings import Settings
 from simulator.environment import Environment, World
 from woz_core.compiled import Array
+from woz_core.state.situations import Support
 from woz_core.state.space import Space
 from woz_core.state.summaries.shape import Shape
 
@@ -102,7 +103,7 @@ def train(
     recording: Recording | None = None,
     progress: Progress | None = None,
     snapshots: bool = False,
-    support: Support = {},
+    support: Support | None = None,
 ) -> Trained:
     """With a `recording`, the learner starts from the corpus. `support` is what that shows."""
     shape = space.shape([*map(str, range(world.entities.constraints))])
@@ -112,7 +113,9 @@ def train(
     unshifted = world._replace(reward=world.reward._replace(offset=0.0))
     users = np.random.SeedSequence([settings.seed, 1]).spawn(2)[0]
     environment = Environment(unshifted, learner.problem.lanes, dialogues, users, space)
-    charged = Charged(environment, world.entities, charges_for(world, support, settings.caution))
+    charged = Charged(
+        environment, world.entities, charges_for(world, support or {}, settings.caution)
+    )
     trained = teach(learner, charged, settings, progress, snapshots)
     trained.outcomes["reward"] += world.reward.offset
     return trained

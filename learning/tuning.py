@@ -13,7 +13,7 @@ from learning.handcrafted import NEVER, Handcrafted, Thresholds
 from learning.tracking.calibration import fit_space
 from simulator.environment import World
 from woz_core.compiled import Array
-from woz_core.state.space import THOROUGH, Space, best_summary
+from woz_core.state.space import Space, best_summary
 
 NAME = "tuned"
 DIALOGUES = 10_000
@@ -51,7 +51,7 @@ BRISK = Thresholds(accept=0.3, enough=NEVER, values=2, risk=0.01, heard=0.01)
 
 def tune(world: World) -> Handcrafted:
     index = world.entities
-    space = fit_space(world, Space("calibrated", best_summary(index), realisation=THOROUGH), 0)
+    space = fit_space(world, Space("calibrated", best_summary(index)), 0)
 
     @cache
     def rewards(limits: Thresholds, dialogues: int) -> Array:

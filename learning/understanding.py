@@ -1,7 +1,7 @@
 """Teaching the understander from labelled turns, and holding it against other subjects."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from simulator.folds import by_subject
 from simulator.model import Understood
+from simulator.replay import Place, Readings
 from woz_core.acts import DONTCARE, THIS, USER_ACTS, Act, Hypothesis, meaning, resolve_this
 from woz_core.compiled import Array
 from woz_core.corpus.records import Dialogue, Recognition, UserTurn
@@ -34,18 +35,28 @@ class Labelled(NamedTuple):
     system: tuple[Act, ...]
     acts: tuple[Act, ...]
     subject: str
+    place: Place
+
+
+class Validation(NamedTuple):
+    figures: Understood
+    sharpness: float  # these two suit the held-out turns best
+    coverage: float
+    readings: Readings  # by the rules or the model, whichever is to be used
 
 
 def labelled(domain: Domain, corpus: Sequence[Dialogue], channel: str) -> Iterator[Labelled]:
     """The turns that people labelled. A simulated user's words would teach only the templates."""
     checked: dict[Act, tuple[Act, ...]] = {}
     for dialogue in corpus:
-        for turn in () if dialogue.simulated else dialogue.turns:
+        for number, turn in enumerate(() if dialogue.simulated else dialogue.turns):
             text, acts = _lesson(turn.user, channel) if turn.user else (None, None)
             if text is not None and acts is not None:
                 checked |= {act: _in_study(domain, act) for act in acts if act not in checked}
                 known = resolve_this((a for act in acts for a in checked[act]), turn.system_acts)
-                yield Labelled(text, turn.system_acts, known, dialogue.subject)
+                yield Labelled(
+                    text, turn.system_acts, known, dialogue.subject, (dialogue.id, number)
+                )
 
 
 def _lesson(
@@ -78,7 +89,7 @@ class Course:
 
     def _example(self, turn: Labelled) -> Example:
         """Turns that are alike share theirs."""
-        text, system, acts, _ = turn
+        text, system, acts, *_ = turn
         key = (text, acts, *(_gist(act, text) for act in system))
         if key not in self._known:
             waiver = Act("inform", Prompt.of(system).asked, DONTCARE)
@@ -98,27 +109,41 @@ class Course:
         times, distinct = Counter(map(id, taught)), {id(example): example for example in taught}
         return fit_reader(self._domain, [e._replace(times=times[n]) for n, e in distinct.items()])
 
-    def validate(self, channel: str) -> tuple[Understood, tuple[float, float]]:
-        """The figures, and the sharpness and coverage that suit the held-out turns best."""
+    def validate(self, channel: str) -> Validation:
         turns, examples = self.turns[channel], self._examples[channel]
-        lists: dict[int, list[Hypothesis]] = {}
+        chances: dict[int, Mapping[Act, float]] = {}
         for _, others in by_subject([turn.subject for turn in turns], HELD_OUT):
             reader = self.teach(channel, {turns[n].subject for n in others})
             for n in others[:: 1 + len(others) // HELD_OUT]:
-                system = turns[n].system
-                lists[n] = decode(reader.chances(examples[n].seen, system), system, 1.0, 1.0)
+                chances[n] = reader.chances(examples[n].seen, turns[n].system)
         kinds, decide = labelled_kinds(turns), self._rules.decide
-        by_rules = fmean(
-            is_right(decide(examples[n].seen, turns[n].system, channel)[0], turns[n], kinds)
-            for n in lists or range(len(turns))
-        )
-        scores, right = np.zeros((2, len(lists), LENGTH))
-        for row, (n, nbest) in enumerate(lists.items()):
+        lists = {
+            n: decide(examples[n].seen, turns[n].system, channel)
+            for n in chances or range(len(turns))
+        }
+        by_rules = fmean(is_right(nbest[0], turns[n], kinds) for n, nbest in lists.items())
+        scores, right = np.zeros((2, len(chances), LENGTH))
+        for row, (n, own) in enumerate(chances.items()):
+            nbest = decode(own, turns[n].system, 1.0, 1.0)
             scores[row, : len(nbest)] = [hypothesis.score for hypothesis in nbest]
             right[row, : len(nbest)] = [is_right(guess, turns[n], kinds) for guess in nbest]
-        better = bool(right[:, 0].sum() > round(by_rules * len(lists)))
+        better = bool(right[:, 0].sum() > round(by_rules * len(chances)))
         accuracy = float(right[:, 0].mean()) if better else by_rules
-        return Understood(len(turns), accuracy, by_rules, better), _calibrate(scores, right)
+        calibration = _calibrate(scores, right)
+        if better:
+            lists = {n: decode(own, turns[n].system, *calibration) for n, own in chances.items()}
+        readings = {turns[n].place: _judged(nbest, kinds) for n, nbest in lists.items()}
+        return Validation(
+            Understood(len(turns), accuracy, by_rules, better), *calibration, readings
+        )
+
+
+def _judged(nbest: Sequence[Hypothesis], kinds: set[str]) -> list[Hypothesis]:
+    """The list without the kinds of act that the corpus never labels, which are no errors."""
+    scores: dict[tuple[Act, ...], float] = defaultdict(float)
+    for hypothesis in nbest:
+        scores[tuple(act for act in hypothesis.acts if act.type in kinds)] += hypothesis.score
+    return [Hypothesis(*entry) for entry in scores.items()]
 
 
 def _gist(act: Act, text: object) -> Act:
@@ -129,16 +154,19 @@ def _gist(act: Act, text: object) -> Act:
 
 def fit_understander(
     study: Study, corpus: Sequence[Dialogue]
-) -> tuple[dict[str, Reader], dict[str, Understood]]:
-    """A channel gets a model only if that beats the rules on subjects who were held out."""
-    course, readers, figures = Course(study, corpus), {}, {}
+) -> tuple[dict[str, Reader], dict[str, Understood], Readings]:
+    """A channel gets a model only if that beats the rules on subjects who were held out.
+
+    The readings are of a recogniser's words if the corpus has any, and else of typed ones.
+    """
+    course, readers, figures, readings = Course(study, corpus), {}, {}, {}
     for channel in filter(course.turns.get, CHANNELS):
-        figures[channel], (sharpness, coverage) = course.validate(channel)
+        figures[channel], sharpness, coverage, readings[channel] = course.validate(channel)
         if figures[channel].fitted:
             readers[channel] = course.teach(channel)._replace(
                 sharpness=sharpness, coverage=coverage
             )
-    return readers, figures
+    return readers, figures, readings.get("heard") or readings.get("typed", {})
 
 
 def _calibrate(scores: Array, right: Array) -> tuple[float, float]:

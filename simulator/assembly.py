@@ -15,9 +15,11 @@ from simulator.reward import STANDARD, Reward
 from simulator.storage import load_model
 from simulator.users.agenda import agenda_user
 from simulator.users.fitting import KINDS
-from simulator.users.model import Tilt, UserModel
+from simulator.users.model import Tilt
 from woz_core.errors import WozlabError, require_choice, require_number
 from woz_core.state.codec import Vocabulary
+from woz_core.state.index import Index
+from woz_core.state.situations import Support
 from woz_core.study.folder import Study
 
 USERS = ("fitted", *KINDS, "unfitted")
@@ -30,6 +32,7 @@ class Setup(Struct, frozen=True):
     user: str  # its kind
     channel: str  # fitted or parametric
     error_rate: float
+    error_source: str  # of that rate: corpus, understander, given or assumed
     reward: str  # fitted or standard
     fitted_to: int  # dialogues; 0 if nothing was fitted
     simulated_corpus: bool
@@ -41,6 +44,10 @@ class Simulator(NamedTuple):
     setup: Setup
     vocabulary: Vocabulary
     model: Model | None
+
+    @property
+    def support(self) -> Support:
+        return self.model.summary.support if self.model else {}
 
 
 def assemble(
@@ -73,26 +80,16 @@ def from_model(
     error_rate: float | None = None,
     reward: str | None = None,
 ) -> Simulator:
-    index, errors = vocabulary.index, model.errors if model else None
-    rate = error_rate if error_rate is not None else errors.rate if errors else DEFAULT_ERROR_RATE
-    kind, user_model = _choose_user(study, model, user)
+    errors, kind = model.errors if model else None, _choose_user(study, model, user)
+    source = model.summary.errors_of if model and errors else "assumed"
     fitted_reward, why_standard = _choose_reward(study, model, reward)
-    goals = model.goals if model else prior_goals(index)
-    counts = model.counts if model else no_counts(index)
-    if kind == "unfitted":
-        none = no_counts(index)._asdict()
-        counts = counts._replace(**{name: none[name] for name in (*Tilt._fields, "detours")})
-    world = World(
-        index,
-        populate(index, goals, counts, errors.rate if errors else rate, error_rate is not None),
-        user_model,
-        errors.channel(error_rate) if errors else parametric_channel(index, rate),
-        fitted_reward or STANDARD,
-    )
+    world = _world(vocabulary.index, model, kind, error_rate)
+    world = world._replace(reward=fitted_reward or STANDARD)
     setup = Setup(
         user=kind,
         channel="fitted" if errors else "parametric",
-        error_rate=rate,
+        error_rate=_error_rate(model, error_rate),
+        error_source=source if error_rate is None else "given",
         reward="fitted" if fitted_reward else "standard",
         fitted_to=model.summary.dialogues if model else 0,
         simulated_corpus=bool(model and model.summary.simulated),
@@ -102,26 +99,47 @@ def from_model(
 
 
 def with_error_rate(simulator: Simulator, rate: float) -> World:
-    errors, world = simulator.model and simulator.model.errors, simulator.world
-    channel = errors.channel(rate) if errors else parametric_channel(world.entities, rate)
-    return world._replace(channel=channel)
+    return _world(simulator.world.entities, simulator.model, simulator.setup.user, rate)._replace(
+        reward=simulator.world.reward
+    )
 
 
 def user_variants(simulator: Simulator) -> dict[str, World]:
     """The simulator's own world first, and then that world with each other user that there is."""
-    others = simulator.model.users | {"unfitted": agenda_user()} if simulator.model else {}
-    worlds = {kind: simulator.world._replace(user=user) for kind, user in others.items()}
-    return {simulator.setup.user: simulator.world} | worlds
+    world, setup, _, model = simulator
+    rate = setup.error_rate if setup.error_source == "given" else None
+    kinds = dict.fromkeys([setup.user, *model.users, "unfitted"] if model else [setup.user])
+    return {k: _world(world.entities, model, k, rate)._replace(reward=world.reward) for k in kinds}
 
 
-def _choose_user(study: Study, model: Model | None, choice: str | None) -> tuple[str, UserModel]:
+def _world(index: Index, model: Model | None, kind: str, error_rate: float | None) -> World:
+    """With the standard reward."""
+    goals, errors = (model.goals, model.errors) if model else (prior_goals(index), None)
+    counts = none = no_counts(index)
+    if model:
+        hand_set = (*Tilt._fields, "detours") * (kind == "unfitted")
+        counts = model.counts._replace(**{name: getattr(none, name) for name in hand_set})
+    rate = _error_rate(model, error_rate)
+    return World(
+        index,
+        populate(index, goals, counts, errors.rate if errors else rate, error_rate is not None),
+        model.users[kind] if model and kind in model.users else agenda_user(),
+        errors.channel(error_rate) if errors else parametric_channel(index, rate),
+        STANDARD,
+    )
+
+
+def _error_rate(model: Model | None, given: float | None) -> float:
+    fitted = model.errors.rate if model and model.errors else DEFAULT_ERROR_RATE
+    return fitted if given is None else given
+
+
+def _choose_user(study: Study, model: Model | None, choice: str | None) -> str:
     """Where nothing has been fitted, the agenda user has its hand-set odds."""
     kind = model.summary.user if model and choice in (None, "fitted") else choice or "agenda"
-    if model and kind in model.users:
-        return kind, model.users[kind]
-    if kind not in ("agenda", "unfitted"):
+    if kind not in ("agenda", "unfitted", *(model.users if model else ())):
         raise WozlabError(f"{study.model}: has no {kind} user. Run `wozlab fit {study.folder}`.")
-    return kind, agenda_user()
+    return kind
 
 
 def _has_corpus(study: Study) -> bool:

@@ -2,16 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 
 import numpy as np
 
 from simulator import resampling
 from simulator.channel.model import fit_errors
+from simulator.channel.parametric import DEFAULT_ERROR_RATE
 from simulator.goals import fit_goals
 from simulator.model import FitSummary, Model
-from simulator.replay import Evidence, replay_each
+from simulator.replay import Evidence, Readings, replay_each
 from simulator.resampling import resample
-from simulator.reward import FEWEST_RATINGS, FEWEST_SUBJECTS, RatedDialogue, RewardModel, fit_reward
+from simulator.reward import (
+    FEWEST_RATINGS,
+    FEWEST_SUBJECTS,
+    STANDARD,
+    RatedDialogue,
+    RewardModel,
+    fit_reward,
+)
 from simulator.users.fitting import fit_users, share_from_data
 from simulator.users.scoring import cross_validate
 from woz_core.corpus.collection import count_turns, studies_as_run
@@ -38,10 +47,18 @@ def fit_model(
     seed: int,
     rating: str | None,
     user: str | None = None,
+    readings: Readings | None = None,
 ) -> Model:
-    """`rating` names the answer or scale to fit the reward to. `user` spares the choice."""
+    """`rating` names the answer or scale to fit the reward to. `user` spares the choice.
+
+    A policy will run behind the understander, so errors are fitted to its `readings`, unless the
+    corpus came with n-best lists of its own.
+    """
+    turns = (turn for dialogue in dialogues for turn in dialogue.user_turns)
+    if not readings or any(turn.heard_origin in ("corpus", "simulator") for turn in turns):
+        readings = {}
     index, rng = study.vocabulary.index, np.random.default_rng(seed)
-    evidence, subjects = _replay_by_subject(study, dialogues)
+    evidence, subjects = _replay_by_subject(study, dialogues, readings)
     rating = _rating_name(study, dialogues, rating)
     goals, goals_from_data = fit_goals(evidence.goals, index)
     user_losses = {} if user else cross_validate(evidence.turns)
@@ -66,23 +83,36 @@ def fit_model(
         user_losses=user_losses,
         word_error_rate=wrong_words / words if words else None,
         reported_reward=fit_reward(rating, self_rated),
-        missing=[*_missing(dialogues, evidence, rated, rating, reward)],
+        missing=[*_missing(dialogues, evidence, rated, rating, reward, errors is not None)],
+        wizard_rewards=_wizard_rewards(dialogues, evidence, reward),
+        errors_of="understander" if readings else "corpus",
     )
     return Model(summary, goals, fit_users(evidence.turns), errors, resample(subjects, index, rng))
 
 
 def _replay_by_subject(
-    study: Study, dialogues: Sequence[Dialogue]
+    study: Study, dialogues: Sequence[Dialogue], readings: Readings
 ) -> tuple[Evidence, list[Evidence]]:
     """All the evidence in the corpus's order, and that of each subject."""
     whole, parts = Evidence(), defaultdict[str, Evidence](Evidence)
     several = len({dialogue.subject for dialogue in dialogues}) >= resampling.FEWEST_SUBJECTS
-    for dialogue, own in zip(
-        dialogues, replay_each(dialogues, vocabularies(study, dialogues)), strict=True
-    ):
+    replays = replay_each(dialogues, vocabularies(study, dialogues), readings)
+    for dialogue, own in zip(dialogues, replays, strict=True):
         whole += own
         parts[dialogue.subject if several else dialogue.id] += own
     return whole, [*parts.values()]
+
+
+def _wizard_rewards(
+    dialogues: Sequence[Dialogue], evidence: Evidence, fitted: RewardModel | None
+) -> dict[str, float]:
+    rewards = {"standard": STANDARD} | ({"fitted": fitted.reward} if fitted else {})
+    courses = [
+        course
+        for d, success, course in zip(dialogues, evidence.successes, evidence.courses, strict=True)
+        if success is not None and not (d.policy or d.copilot)
+    ]
+    return {name: fmean(map(own.of, courses)) for name, own in rewards.items() if courses}
 
 
 def _rating_name(study: Study, dialogues: Sequence[Dialogue], chosen: str | None) -> str:
@@ -122,6 +152,7 @@ def _missing(
     rated: Sequence[RatedDialogue],
     rating: str,
     reward: RewardModel | None,
+    has_errors: bool,
 ) -> Iterator[str]:
     if not evidence.goals:
         yield "No task has constraints, so goals come from the prior and success cannot be judged."
@@ -136,8 +167,11 @@ def _missing(
         )
     if evidence.turns and len({turn.subject for turn in evidence.turns}) < 2:
         yield "With one subject, no user model can be held against another, so `agenda` is taken."
-    if not any(turn.wrong for turn in evidence.transmissions):
-        yield "The corpus has no recognition errors, so the parametric channel stands in."
+    if not has_errors:
+        yield (
+            "The corpus has no recognition errors, and no labelled words to try the understander "
+            f"on. The error rate of {DEFAULT_ERROR_RATE:.0%} is an assumption."
+        )
     if reward and reward.assumed_success:
         yield (
             "Too few rated dialogues failed to show what success is worth, so the reward model "

@@ -9,6 +9,7 @@ from simulator.goals import GoalModel
 from simulator.resampling import Counts
 from simulator.reward import RewardModel
 from simulator.users.model import UserModel
+from woz_core.state.situations import Support
 
 
 class Understood(msgspec.Struct, frozen=True):
@@ -42,7 +43,9 @@ class FitSummary(msgspec.Struct, frozen=True):
     wizard_agreement: float | None = None  # on held-out subjects
     missing: list[str] = []  # what the corpus lacks, and what stands in for it
     include: list[str] = []
-    support: dict[str, dict[str, int]] = {}  # how often each kind of state saw each kind of action
+    support: Support = {}
+    wizard_rewards: dict[str, float] = {}  # the mean of the wizards' own dialogues, by reward
+    errors_of: str = "corpus"  # whose errors were fitted: its own lists', or the understander's
     understanding: dict[str, Understood] = {}  # of what was `typed`, and what was `heard`
 
 

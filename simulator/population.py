@@ -62,7 +62,7 @@ def populate(
 
     def graded(width: float, outcomes: Array | list[int], *shape: int) -> Array:
         """One habit, such as saying more at once, which moves every context in the same way."""
-        return spread(width, *shape, 1) * np.asarray(outcomes)
+        return np.asarray(spread(width, *shape, 1) * outcomes)
 
     moves = user.move.mean(axis=(2, 3, 4, 5)).reshape(UNTILTED.move.shape)
     tilts = Tilt(

@@ -1,9 +1,10 @@
 """A corpus as its users lived it: each turn's context, move and errors, and each outcome."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec.structs import replace
 
 from simulator.channel.model import Transmission
 from simulator.goals import Goal, as_goal
@@ -22,6 +23,9 @@ from woz_core.limits import MAX_LIST
 from woz_core.state import coded
 from woz_core.state.codec import Codec, Row, Vocabulary
 from woz_core.state.coded import CodedTurn
+
+Place = tuple[str, int]  # a dialogue's id, and the number of one of its turns
+Readings = Mapping[Place, Sequence[Hypothesis]]  # what an understander made of turns new to it
 
 _begin = entry(state.begin)
 _listen = entry(listen)
@@ -49,16 +53,17 @@ def replay(
     dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary], outcomes_only: bool = False
 ) -> Evidence:
     """Each dialogue comes with the table that it ran on. For fitting, all need the same slots."""
-    replayer = _Replayer(outcomes_only)
+    replayer = _Replayer(outcomes_only, {})
     for dialogue, vocabulary in zip(dialogues, vocabularies, strict=True):
         replayer.run(dialogue, vocabulary)
     return replayer.evidence
 
 
 def replay_each(
-    dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary]
+    dialogues: Sequence[Dialogue], vocabularies: Sequence[Vocabulary], readings: Readings
 ) -> Iterator[Evidence]:
-    replayer = _Replayer(False)
+    """Any `readings` take the place of all the n-best lists that the corpus has."""
+    replayer = _Replayer(False, readings)
     for dialogue, vocabulary in zip(dialogues, vocabularies, strict=True):
         replayer.evidence = Evidence()
         replayer.run(dialogue, vocabulary)
@@ -66,8 +71,8 @@ def replay_each(
 
 
 class _Replayer:
-    def __init__(self, outcomes_only: bool) -> None:
-        self.evidence, self._outcomes_only = Evidence(), outcomes_only
+    def __init__(self, outcomes_only: bool, readings: Readings) -> None:
+        self.evidence, self._outcomes_only, self._readings = Evidence(), outcomes_only, readings
         self._users, self._scratch = User.many(1), CodedTurn.one()
         self._user = User.at(self._users, 0)
 
@@ -79,7 +84,7 @@ class _Replayer:
         _begin(user, index)
         success, costs, lists = None, (0, 0), list[tuple[bool, int]]()
         said: list[Row] = []
-        for turn in dialogue.turns:
+        for number, turn in enumerate(dialogue.turns):
             codec.write_system(scratch, turn, user.offer)
             _listen(user, index, scratch)
             if turn.user and not self._outcomes_only:
@@ -89,7 +94,8 @@ class _Replayer:
                 )
             if turn.user and turn.user.acts is not None:
                 if turn.user.is_evidence and not self._outcomes_only:
-                    self._observe(dialogue, turn.user, vocabulary, codec)
+                    heard = self._as_heard(turn.user, (dialogue.id, number))
+                    self._observe(dialogue, heard, vocabulary, codec)
                 codec.write_heard(scratch, [Hypothesis(turn.user.acts)])
                 _remember(user, index, scratch)
                 said += codec.user_rows(turn.user.acts)
@@ -111,6 +117,12 @@ class _Replayer:
                     values = [v for kind, own, v in said if (kind, own) == (coded.INFORM, slot)]
                     card = int(goal.first[slot]), int(goal.final[slot])
                     self.evidence.detours += detours_in(*card, values, success)
+
+    def _as_heard(self, turn: UserTurn, place: Place) -> UserTurn:
+        if not self._readings:
+            return turn
+        nbest = self._readings.get(place)
+        return replace(turn, heard=None if nbest is None else tuple(nbest), heard_origin="model")
 
     def _observe(self, dialogue: Dialogue, turn: UserTurn, words: Vocabulary, codec: Codec) -> None:
         before, rows = situation(self._user), as_moves_see(codec.user_rows(turn.acts or ()))

@@ -55,8 +55,8 @@ def resample(parts: Sequence[Evidence], index: Index, rng: np.random.Generator) 
     weights = len(parts) * rng.dirichlet(np.ones(len(parts)), RESAMPLES)
     for table, seen in zip(counts, cells.values(), strict=True):
         if seen:
-            subject, *cell = np.array(seen, int).T
-            places = subject, np.ravel_multi_index(cell, table.shape[1:])
+            subject, *axes = np.array(seen, int).T
+            places = subject, np.ravel_multi_index(axes, table.shape[1:])
             own = coo_array((np.ones(len(seen)), places), (len(parts), table[0].size))
             table[:] = (weights @ own).reshape(table.shape)
     return counts

@@ -20,3 +20,4 @@ MAX_DIALOGUES = 20_000_000  # simulated in one run
 MAX_ARRAY_BYTES = 500_000_000  # a model or policy file, unpacked
 MAX_SESSION_EVENTS = 100_000
 MAX_IN_A_ROW = 20  # a subject's messages with no reply between; their page allows one
+MOST_EXPLORING = 0.5  # the chance that a policy tries another action, where it has a safe one

@@ -20,16 +20,17 @@ FEWEST = 20  # rows of one kind that are right, and that are wrong
 
 
 def users_care(world: World) -> Array:
-    """For each constraint slot, the share of users who constrain it."""
+    """For each slot, the share of users who constrain it, or if they cannot, who ask for it."""
     environment = Environment(world, 2000, 2000, np.random.SeedSequence([0, 5]))
     environment.start()
-    goals = np.asarray(environment.lanes)["user"]["goal"]["first"]
-    care: Array = (goals[:, : world.entities.constraints] >= 0).mean(axis=0)
+    goals, index = np.asarray(environment.lanes)["user"]["goal"], world.entities
+    care: Array = (goals["wanted"][:, None] >> np.arange(index.slots) & 1).mean(axis=0)
+    care[: index.constraints] = (goals["first"][:, : index.constraints] >= 0).mean(axis=0)
     return care
 
 
 def calibrate(world: World, care: Array, seed: int) -> Array:
-    """The tracker's weights. A kind of evidence that is nearly always right keeps the focus rule."""
+    """The tracker's weights. Evidence of a kind that hardly ever errs keeps the focus rule."""
     from sklearn.linear_model import LogisticRegression
 
     weights = np.zeros((KINDS, FEATURES), np.float32)
@@ -57,7 +58,9 @@ def _rows(
 
     class Watched:
         def act(self, seen: Observation) -> Array:
-            lanes, places = np.nonzero(np.arange(ROWS) < (memory["count"] * environment.busy)[:, None])
+            lanes, places = np.nonzero(
+                np.arange(ROWS) < (memory["count"] * environment.busy)[:, None]
+            )
             rows.append(own := memory["rows"][lanes, places])
             right.append(wants["wants"][lanes, own["slot"]] == own["value"])
             slips = rng.random(LANES) < SLIPS

@@ -76,4 +76,6 @@ class Ear:
     @cached_property
     def _channels(self) -> list[str]:
         course = self._course
-        return [c for c, turns in course.turns.items() if turns and course.validate(c)[0].fitted]
+        return [
+            c for c, turns in course.turns.items() if turns and course.validate(c).figures.fitted
+        ]

@@ -46,7 +46,9 @@ class LinearQ:
             block = shared + action % layout.slots * own
             self._uses[block : block + own, action] = start[action] + shared + np.arange(own)
         self._blocks = np.full(layout.actions, NONE)  # where each action's slot's features start
-        self._blocks[: len(per_slot)] = shared + np.arange(len(per_slot)) % max(1, layout.slots) * own
+        self._blocks[: len(per_slot)] = (
+            shared + np.arange(len(per_slot)) % max(1, layout.slots) * own
+        )
 
     def values(self, features: Array) -> Array:
         """Q for every action: [lanes, actions]."""

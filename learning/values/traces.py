@@ -11,7 +11,9 @@ from woz_core.compiled.bits import has, lowest
 
 
 @entry
-def _replace(rows: Array, used: Array, kinds: Array, gradient: Array, load: Array, scale: float) -> None:
+def _replace(
+    rows: Array, used: Array, kinds: Array, gradient: Array, load: Array, scale: float
+) -> None:
     growth = np.float32(1 / scale)
     for lane in range(len(kinds)):
         kind, own = kinds[lane], gradient[lane]

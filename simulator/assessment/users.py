@@ -47,7 +47,12 @@ def bigram_losses(fitted: Sequence[Observed], tested: Sequence[Observed]) -> Arr
 
 @entry
 def _speak_for(
-    users: Records[User], model: UserModel, tilt: Tilt, index: Index, stream: Stream, said: Records[CodedTurn]
+    users: Records[User],
+    model: UserModel,
+    tilt: Tilt,
+    index: Index,
+    stream: Stream,
+    said: Records[CodedTurn],
 ) -> None:
     for n in range(len(users)):
         move = choose_move(users[n], model, tilt, stream)

@@ -8,7 +8,15 @@ import numpy as np
 
 from simulator.channel import patterns
 from simulator.channel.parametric import parametric_bank
-from simulator.channel.patterns import Bank, Channel, Pattern, make_bank, on_a_call, topic_of, with_odds
+from simulator.channel.patterns import (
+    Bank,
+    Channel,
+    Pattern,
+    make_bank,
+    on_a_call,
+    topic_of,
+    with_odds,
+)
 from simulator.tables import fit_table, yes_or_no
 from simulator.users.moves import MOVES
 from simulator.users.reading import Reading
@@ -73,12 +81,12 @@ def parametric_channel(index: Index, error_rate: float) -> Channel:
 def fit_errors(
     turns: Sequence[Transmission], index: Index, rng: np.random.Generator
 ) -> tuple[ErrorModel, float] | None:
-    """The model and the share of it that came from data, or None if nothing was ever misheard."""
+    """The model and the share of it that came from data, or None if no turn was ever in doubt."""
     seen = np.array([(t.said.move, t.topic, t.wrong, t.dialogue) for t in turns]).reshape(-1, 4)
     move, topic, wrong, dialogue = seen.T
-    if not wrong.any():
+    if not wrong.any() and all(score >= 1 for turn in turns for _, score in turn.heard[:1]):
         return None
-    prior = yes_or_no(np.full(error_shape(index), wrong.sum() / (len(wrong) + 1)))
+    prior = yes_or_no(np.full(error_shape(index), (wrong.sum() + 0.5) / (len(wrong) + 1)))
     fitted = fit_table(prior, seen[:, :3].tolist())
     error = np.ascontiguousarray(fitted.table[..., 1])
     frequency = np.zeros(error.shape)

@@ -75,7 +75,7 @@ def _pursue_another(user: User, index: Index, slot: int, stream: Stream) -> bool
 def detours_in(
     first: int, final: int, said: Sequence[int], success: bool
 ) -> Iterator[tuple[int, int]]:
-    """The cells of the table that one slot of a real dialogue shows, from the values given to it."""
+    """The cells of the table that a real user's values for one slot count towards."""
     off_card = [value not in (first, final) for value, _ in groupby(said)]
     if off_card and off_card[-1] and (final < 0 or not success):
         yield int(final >= 0), STRAYS

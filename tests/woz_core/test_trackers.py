@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from learning.tracking import policy_weights
+from learning.tracking.fitting import policy_weights
 from simulator.assembly import from_model
 from tests.support.studies import small_study
 from woz_core.acts import Act, Hypothesis, parse_acts

@@ -52,6 +52,14 @@ class Playback(Struct, frozen=True, gc=False):
     outcome: Outcome
 
 
+class Draw(Struct, frozen=True):
+    """How a policy that explores came to its action."""
+
+    action: str
+    probability: float  # that it would take this action here
+    explored: bool  # whether that is another than its own choice
+
+
 class Suggestion(Struct, frozen=True):
     """A reply that a policy would give, with the name of its summary action."""
 
@@ -59,6 +67,7 @@ class Suggestion(Struct, frozen=True):
     acts: tuple[Act, ...]
     text: str
     entity: int | None = None
+    draw: Draw | None = None
 
 
 class Choice(Struct, frozen=True):
@@ -108,6 +117,7 @@ class SystemTurn(Struct, gc=False):
     choices: tuple[Choice, ...] = ()
     rating: Answer | None = None
     playbacks: tuple[Playback, ...] = ()
+    draw: Draw | None = None  # where a policy that explores gave the reply
 
     @property
     def suggested(self) -> Choice | None:

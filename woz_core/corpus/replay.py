@@ -146,8 +146,10 @@ class Replay:
             earlier.acts += message.acts
             earlier.choices += choices
             earlier.entity = earlier.entity if message.entity is None else message.entity
+            earlier.draw = earlier.draw or message.draw
             return earlier
         system = SystemTurn(message.text, message.acts, message.origin, at, message.entity, choices)
+        system.draw = message.draw
         turns.append(Turn(system))
         return system
 

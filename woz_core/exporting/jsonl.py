@@ -22,6 +22,7 @@ _MEANINGS = {
     "turns.system.entity": "The offered row of the entity table, from 0",
     "turns.system.choices": "For each reply: wizard, at, buttons offered and picked, draft, edited",
     "turns.system.choices.shown": "A policy's suggestions, best first. `taken` is one, from 0",
+    "turns.system.draw": "If a policy explored: its action, that action's probability, explored",
     "turns.system.rating": "The subject's rating of the reply",
     "turns.system.playbacks": "If spoken: at, milliseconds, and finished, interrupted or failed",
     "turns.user": "text, at, acts (null is unlabelled) and origin (model means model-labelled)",

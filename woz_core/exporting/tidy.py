@@ -83,6 +83,9 @@ _TURNS = (
     Column("speech_at", "time", "When the recording, or the reading of the reply, began"),
     Column("speech_seconds", "number", "How long that lasted"),
     Column("speech_outcome", "text", "How the reading of the reply ended", _one_of(Outcome)),
+    Column("action", "text", "The summary action that a policy drew, in a condition that explores"),
+    Column("action_probability", "number", "The chance that it would draw that one", "0 to 1"),
+    Column("explored", "boolean", "Whether that was another than the policy's own choice"),
 )
 _ACTS = (
     *(_DIALOGUE, _TURN, _SPEAKER),
@@ -191,7 +194,7 @@ def _turns(dialogues: Sequence[Dialogue]) -> Rows:
                 acts = written(system.acts) if system.acts else None
                 said = system.text, acts, system.origin, wizard, system.at or None
                 unheard, own = (None,) * 4, (*_advice(system.suggested), *_read(system))
-                yield d.id, number, "system", *said, waited, rating, *unheard, *own
+                yield d.id, number, "system", *said, waited, rating, *unheard, *own, *_drawn(system)
             if user := turn.user:
                 acts = None if user.acts is None else written(user.acts)
                 text = user.recognised[0].text if user.recognised else None
@@ -200,8 +203,14 @@ def _turns(dialogues: Sequence[Dialogue]) -> Rows:
                 yield (
                     *(d.id, number, "user", user.text, acts, user.origin, user.labeller),
                     *(user.at or None, None, None, text, *heard, user.heard_origin, None, None),
-                    *_recorded(user.recording),
+                    *(*_recorded(user.recording), None, None, None),
                 )
+
+
+def _drawn(system: SystemTurn) -> tuple[Cell, ...]:
+    """With a copilot it is the first suggestion's, whether or not the wizard took that."""
+    draw = system.suggested.shown[0].draw if system.suggested else system.draw
+    return (draw.action, draw.probability, draw.explored) if draw else (None,) * 3
 
 
 def _read(system: SystemTurn) -> tuple[Cell, ...]:

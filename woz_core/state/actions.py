@@ -22,13 +22,11 @@ from woz_core.state.belief import (
     Belief,
     apology_in,
     note_system,
-    place,
     top_request,
-    update_search,
 )
 from woz_core.state.coded import NONE, CodedTurn, add_act
 from woz_core.state.doubts import droppable, likeliest_fresh, risk, unheard, weakest
-from woz_core.state.index import Index
+from woz_core.state.index import Index, fits, search
 
 # The kinds besides those that a belief records as the system's last move.
 CONFREQ, GREET, BY_CONSTRAINTS, BY_NAME, MORE, CHECK, SPEAK, SHOW = range(WELCOME + 1, WELCOME + 9)
@@ -37,6 +35,9 @@ KINDS = RELAX + 1
 HEARD = 0.01  # under this, a value or a request was not heard at all
 HEEDED = 0.5  # over this, a wish to start over or to hear a turn again is carried out
 WORTH_NAMING = 0.01  # from this chance that a slot matters to the user, an offer may name it
+MOST_NAMED = 3  # such slots, besides those of the query
+WORTH_TELLING = 0.15  # the share of users who want a detail, from which it may be volunteered
+FAINT_REQUEST = 0.1  # a thorough answer covers every request that is this likely
 
 
 @kernel
@@ -164,18 +165,21 @@ def _narrow(belief: Belief, index: Index) -> None:
 
 @kernel
 def _relax(belief: Belief, index: Index) -> None:
-    """Offer without a doubtful value. It stays in mind, so that to say it again restores it."""
+    """Offer what fits all but a doubtful value, and say how it differs. Noting that drops it."""
     slot = droppable(belief, index)
-    if slot != NONE:
-        belief.dropped |= 1 << slot
-        place(belief, slot, belief.query[slot], 0.9 * PLAUSIBLE)
-        update_search(belief, index)
-    _present(belief, index, False)
+    if slot == NONE:
+        _present(belief, index, False)
+        return
+    value, belief.query[slot] = belief.query[slot], NONE
+    search(index, belief.query, belief.probe)
+    stays = belief.offer != NONE and fits(index, belief.offer, belief.query)
+    belief.query[slot] = value
+    _offer(belief, index, belief.offer if stays else belief.probe[0])
 
 
 @kernel
 def _present(belief: Belief, index: Index, another: bool) -> None:
-    entity = likeliest_fresh(belief, index) if belief.picks else belief.fresh
+    entity = likeliest_fresh(belief, index) if belief.thorough else belief.fresh
     if not another and (belief.offer_fits or entity == NONE):
         entity = belief.offer if belief.offer_fits else belief.best
     if belief.chosen != NONE and not another:
@@ -183,8 +187,16 @@ def _present(belief: Belief, index: Index, another: bool) -> None:
     if entity == NONE:
         _refuse(belief, index, belief.system)
     else:
-        slots = _to_mention(belief, index) | _worth_naming(belief, index, entity)
-        _describe(index, entity, slots, belief.system)
+        _offer(belief, index, entity)
+
+
+@kernel
+def _offer(belief: Belief, index: Index, entity: int) -> None:
+    slots = _to_mention(belief, index)
+    if belief.thorough:
+        slots |= _worth_naming(belief, index, entity)
+        slots |= _worth_telling(belief, index) if entity == belief.offer else 0
+    _describe(index, entity, slots, belief.system)
 
 
 @kernel
@@ -207,7 +219,7 @@ def _to_answer(belief: Belief, index: Index, kind: int) -> int:
     if top == 0:
         return 0
     if kind == ANSWER and belief.more < top:
-        return _requested(belief, index, min(belief.least_request, top))
+        return _requested(belief, index, min(FAINT_REQUEST if belief.thorough else PLAUSIBLE, top))
     untold = (1 << index.slots) - 1 & ~belief.told & ~(1 << index.constraints)
     return untold & -untold if belief.more > 0 else 0
 
@@ -236,8 +248,8 @@ def _to_mention(belief: Belief, index: Index) -> int:
 @kernel
 def _worth_naming(belief: Belief, index: Index, entity: int) -> int:
     """The slots outside the query that are likeliest to matter, so that the user can object."""
-    slots = belief.dropped
-    for _ in range(belief.extra_slots * (belief.query[index.constraints] == NONE)):
+    slots = 0
+    for _ in range(MOST_NAMED * (belief.query[index.constraints] == NONE)):
         best, most = NONE, WORTH_NAMING
         for slot in range(index.constraints):
             own = unheard(belief, slot)
@@ -247,6 +259,16 @@ def _worth_naming(belief: Belief, index: Index, entity: int) -> int:
             break
         slots |= 1 << best
     return slots
+
+
+@kernel
+def _worth_telling(belief: Belief, index: Index) -> int:
+    """For an offer that is made again, the untold detail that users most often ask for, if any."""
+    best, most = 0, WORTH_TELLING
+    for slot in range(index.constraints + 1, index.slots):
+        if belief.care[slot] > most and has(index.filled[belief.offer] & ~belief.told, slot):
+            best, most = 1 << slot, belief.care[slot]
+    return best
 
 
 @kernel

@@ -9,12 +9,13 @@ from woz_core.compiled.bits import has
 from woz_core.limits import MAX_CONSTRAINT_SLOTS, MAX_LIST, MAX_SLOTS
 from woz_core.state import coded
 from woz_core.state.coded import NONE, CodedTurn, act_number
-from woz_core.state.index import Index, fits, search, search_and_count
+from woz_core.state.index import Index, fits, holds, search, search_and_count
 
 SEARCHABLE = MAX_CONSTRAINT_SLOTS + 1  # the name too
 CANDIDATES = 6  # values kept for each slot; the least likely makes room for a new one
 REMEMBERED = 30  # offers that are not made again
 PLAUSIBLE = 0.3  # from here on a value is searched for, and a request is answered
+CLEAR = 0.9  # from here on, there is no doubt about what the user did
 MANY = 5  # matches are counted up to here
 SAMPLE = 8  # matches that are looked up, to see how they differ
 
@@ -30,12 +31,10 @@ CONSTRAINED, NAMED, ALTERNATIVES, FINISHED = range(len(METHODS))
 
 
 class Belief(Record):
-    # The policy's `Realisation`, which stays the same in every dialogue.
+    # From the policy's `Space`, and the same in every dialogue.
     most_apologies: Int
-    extra_slots: Int
-    least_request: Float
-    picks: bool
-    care: Annotated[Array, shaped(Float, SEARCHABLE)]
+    thorough: bool
+    care: Annotated[Array, shaped(Float, MAX_SLOTS)]
     idle: bool  # a lane with no dialogue in it
     blank: bool  # nothing has been tracked since the start, or since a restart
     turn: Int
@@ -142,6 +141,8 @@ def note_system(belief: Belief, index: Index) -> None:
         elif _MOVES[act.type] < move:
             move, move_slot = _MOVES[act.type], act.slot
     belief.told |= told
+    if told and belief.thorough and belief.matches == 0 and belief.offer != NONE:
+        _drop_passed_over(belief, index, told)
     if told or belief.offer != before:
         # Requests lapse with the entity that they were about, and faint ones with any answer.
         for slot in range(index.slots):
@@ -167,6 +168,20 @@ def apology_in(system: CodedTurn) -> int:
             number += act_number(act)
         excepts |= act.type == coded.EXCEPTION
     return number + excepts
+
+
+@kernel
+def _drop_passed_over(belief: Belief, index: Index, told: int) -> None:
+    """The system has offered an entity without a doubtful value, and has said so.
+
+    The value leaves the query but stays in mind, so that saying it again restores it.
+    """
+    for slot in range(index.constraints):
+        value = belief.query[slot]
+        doubtful = belief.p[slot, 0] < CLEAR and has(told & ~belief.dropped, slot)
+        if doubtful and not holds(index, belief.offer, value):
+            belief.dropped |= 1 << slot
+            place(belief, slot, value, 0.9 * PLAUSIBLE)
 
 
 @kernel

@@ -46,7 +46,7 @@ class Vocabulary:
         self.held = frozenset(value for value, _ in pairs)
         first = np.array([0, *accumulate(len(domain.values[s]) for s in domain.searchable)])
         self.index = build_index(
-            len(domain.slots),
+            np.array([[bool(e[slot]) for e in domain.entities] for slot in domain.slots], bool),
             first,
             cells,
             np.array(pairs, np.int64),

@@ -2,11 +2,9 @@
 
 from woz_core.compiled import kernel
 from woz_core.compiled.bits import has
-from woz_core.state.belief import CANDIDATES, SAMPLE, Belief, chance_of, was_offered
+from woz_core.state.belief import CANDIDATES, CLEAR, SAMPLE, Belief, chance_of, was_offered
 from woz_core.state.coded import ANY, NONE
 from woz_core.state.index import Index, search
-
-CLEAR = 0.9  # from here on, there is no doubt about what the user did
 
 
 @kernel
@@ -23,7 +21,7 @@ def weakest(belief: Belief, index: Index) -> tuple[int, float]:
 def unheard(belief: Belief, slot: int) -> float:
     """The chance that the user has a constraint on a slot for which the query has no value."""
     if belief.query[slot] != NONE:
-        return float(1 - belief.p[slot, 0]) * (belief.query[slot] == ANY)
+        return float((1 - belief.p[slot, 0]) * (belief.query[slot] == ANY))
     faint, rest = 0.0, 1.0
     for rank in range(CANDIDATES):
         faint += belief.p[slot, rank] * (belief.values[slot, rank] >= 0)
@@ -69,10 +67,14 @@ def likeliest_fresh(belief: Belief, index: Index) -> int:
         for slot in range(index.constraints):
             cell = index.cells[entity, slot]
             if belief.query[slot] < 0 and cell != NONE:
-                alike = sample * (has(belief.told, slot) and cell == index.cells[belief.offer, slot])
+                alike = sample * (
+                    has(belief.told, slot) and cell == index.cells[belief.offer, slot]
+                )
                 for other in range(sample):
                     alike += index.cells[belief.found[other], slot] == cell
-                merit += chance_of(belief, slot, cell) + unheard(belief, slot) * alike / (2 * sample)
+                merit += chance_of(belief, slot, cell) + unheard(belief, slot) * alike / (
+                    2 * sample
+                )
         if merit > most:
             best, most = entity, merit
     return best

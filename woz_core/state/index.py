@@ -23,12 +23,16 @@ class Index(NamedTuple):
     spoken: int  # the longest list of each kind; 0 in a study with no lists
     shown: int
     variety: Array  # [searchable slots] the chance that two entities differ in the slot
+    filled: Array  # [entities] the set of slots for which each has a value
 
 
 def build_index(
-    slots: int, first_value: Array, cells: Array, pairs: Array, lists: tuple[int, int]
+    filled: Array, first_value: Array, cells: Array, pairs: Array, lists: tuple[int, int]
 ) -> Index:
-    """`pairs` holds a row (value, entity) for every value that an entity has."""
+    """`pairs` holds a row (value, entity) for every value that an entity has.
+
+    `filled` is [slots, entities], and says which cells of the table are not empty.
+    """
     width = len(cells) // WORD + 1
     keys, word_of_pair = np.unique(pairs[:, 0] * width + pairs[:, 1] // WORD, return_inverse=True)
     bits = np.zeros(len(keys), np.int64)
@@ -37,7 +41,8 @@ def build_index(
     words = np.column_stack([keys % width, bits])
     shares = (np.bincount(column - NONE) / len(column) for column in cells.T)
     variety = np.array([1 - share @ share for share in shares])
-    return Index(cells.shape[1] - 1, slots, first_value, cells, start, words, *lists, variety)
+    slots, sets = len(filled), (1 << np.arange(len(filled))) @ filled
+    return Index(cells.shape[1] - 1, slots, first_value, cells, start, words, *lists, variety, sets)
 
 
 @kernel

@@ -26,6 +26,7 @@ from woz_core.state.belief import (
     ALTERNATIVE,
     ANSWER,
     BYE,
+    CLEAR,
     OFFER,
     REPEAT,
     REQMORE,
@@ -34,7 +35,6 @@ from woz_core.state.belief import (
     top_request,
 )
 from woz_core.state.coded import NONE
-from woz_core.state.doubts import CLEAR
 from woz_core.state.index import Index
 
 LEAVING = 0.1  # the least sign of leaving that allows a goodbye

@@ -40,6 +40,7 @@ _ACTIONS = {
     "bye": [moves.BYE],
 }
 ACTIONS = tuple(_ACTIONS)
+Support = dict[str, dict[str, int]]  # how often a corpus shows each of ACTIONS in each of STATES
 # For each kind of summary action, its place in ACTIONS.
 ACTION_OF = np.array(
     [next(n for n, own in enumerate(_ACTIONS.values()) if k in own) for k in range(kinds.KINDS)]

@@ -9,7 +9,7 @@ import numpy as np
 
 from woz_core.compiled import Array
 from woz_core.errors import WozlabError, require_choice
-from woz_core.state.belief import PLAUSIBLE, Belief
+from woz_core.state.belief import Belief
 from woz_core.state.index import Index
 from woz_core.state.masks import action_table
 from woz_core.state.summaries import SUMMARIES
@@ -19,25 +19,15 @@ from woz_core.state.trackers.evidence import Evidence
 from woz_core.study.domain import Domain
 
 
-class Realisation(NamedTuple):
-    """How a summary action becomes full acts. A policy's file keeps the one it was trained with."""
-
-    most_apologies: int = 2  # of the same kind in a row; a question takes the next one's place
-    extra_slots: int = 0  # that an offer may name besides those of the query
-    least_request: float = PLAUSIBLE  # an answer covers every request that is this likely
-    picks: bool = False  # the match likeliest to fit, and not the first in the table
-
-
-THOROUGH = Realisation(extra_slots=3, least_request=0.1, picks=True)
-
-
 class Space(NamedTuple):
     tracker: str = "focus-deny"
     summary: str = "slots"
     masks: bool = True
     weights: Array = np.zeros(0, np.float32)  # of a tracker that is fitted
-    realisation: Realisation = Realisation()
-    care: Array = np.zeros(0)  # for each constraint slot, the share of users who constrain it
+    # For each slot, the share of users who constrain it, or if they cannot, who ask for it. With
+    # these, offers and answers are thorough: they go by what users are likely to want.
+    care: Array = np.zeros(0)
+    most_apologies: int = 2  # of the same kind in a row; a question takes the next one's place
 
     def shape(self, constraints: Sequence[str]) -> Shape:
         return SUMMARIES[self.summary].shape(constraints)
@@ -66,7 +56,7 @@ def choose_space(
         raise WozlabError("The summary 'lists' needs the key `lists` in the study file. Add it.")
     tracker = SUMMARIES[summary].tracker if tracker is None else tracker
     require_choice("tracker", tracker, TRACKERS)
-    return Space(tracker, summary, bool(masks), realisation=THOROUGH)
+    return Space(tracker, summary, bool(masks))
 
 
 @lru_cache
@@ -90,8 +80,7 @@ class Minds:
         self._summarise = SUMMARIES[space.summary].summarise
         self.beliefs, self.memory = Belief.many(lanes), memory.many(lanes)
         self._evidence, fields = Evidence.one(), np.asarray(self.beliefs)
-        for name, setting in space.realisation._asdict().items():
-            fields[name] = setting
+        fields["most_apologies"], fields["thorough"] = space.most_apologies, len(space.care) > 0
         fields["care"][:, : len(space.care)] = space.care
 
     def blank(self) -> Observation:

@@ -10,6 +10,7 @@ from woz_core.corpus.records import (
     Answer,
     Choice,
     Dialogue,
+    Draw,
     Ending,
     Exit,
     Origin,
@@ -48,6 +49,7 @@ class SystemSpoke(Body, frozen=True, tag="system_spoke"):
     origin: Origin
     entity: int | None = None
     choice: Choice | None = None
+    draw: Draw | None = None
 
 
 class SubjectSpoke(Body, frozen=True, tag="subject_spoke"):

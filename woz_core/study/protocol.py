@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
+from woz_core.limits import MOST_EXPLORING
 from woz_core.study.section import Section, Text
 
 Code = Annotated[str, StringConstraints(pattern=r"^[\w\-]{1,64}$")]
@@ -39,6 +40,7 @@ class Condition(Section):
     free_text: bool | None = None
     copilot: Text | None = None
     autopilot: Text | None = None
+    explore: float = Field(default=0, ge=0, le=MOST_EXPLORING)
     takeover: bool = False
     think_seconds: float | None = Field(default=None, ge=0, le=60)
     listener: Literal["wizard", "typist", "recogniser"] | None = None  # or else the subject types
@@ -65,6 +67,8 @@ class Condition(Section):
             )
         if not self.autopilot and (self.takeover or self.think_seconds is not None):
             raise ValueError("`takeover` and `think_seconds` need `autopilot`; name a policy there")
+        if self.explore and not self.policy:
+            raise ValueError("`explore` needs a policy; name one under `copilot` or `autopilot`")
         if self.recogniser and self.listener != "recogniser":
             raise ValueError("`recogniser` names a model for `listener: recogniser`; add that")
         if self.word_error_rate and self.listener in ("wizard", "recogniser"):

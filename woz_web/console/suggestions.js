@@ -1,7 +1,7 @@
 import { byId, make } from "../static/dom.js";
 import { inTurn } from "./keyboard.js";
 
-/** @typedef {{key: string, action: string, text: string}} Suggestion */
+/** @typedef {{key: string, action: string, text: string, explores: boolean}} Suggestion */
 
 /**
  * A policy's replies, best first. Their row keeps its height while it is empty, so nothing moves.
@@ -14,11 +14,16 @@ export function showSuggestions(suggestions, accept) {
   const layout = JSON.stringify(suggestions);
   if (!suggestions || row.dataset.layout === layout) return;
   row.dataset.layout = layout;
-  const buttons = suggestions.map(({ key, action, text }) =>
+  const buttons = suggestions.map(({ key, action, text, explores }) =>
     make(
       "button",
       { onclick: () => inTurn(() => accept(key)), title: text, ariaKeyShortcuts: key },
-      make("small", {}, action, make("kbd", { ariaHidden: "true" }, key)),
+      make(
+        "small",
+        {},
+        explores ? `${action} · new to the corpus` : action,
+        make("kbd", { ariaHidden: "true" }, key),
+      ),
       make("bdi", {}, text),
     ),
   );

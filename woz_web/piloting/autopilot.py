@@ -69,5 +69,5 @@ def _reply(lab: Lab, session: LiveSession) -> list[AnyBody]:
         bodies.append(events.Noted("lost"))
         if session.condition.takeover and lab.attendance.wizards:
             ready = max(ready, now() + CALL)
-    spoke = events.SystemSpoke(reply.text, reply.acts, "model", reply.entity)
+    spoke = events.SystemSpoke(reply.text, reply.acts, "model", reply.entity, draw=reply.draw)
     return [*bodies, *steps.send_off(session, spoke, ready)]

@@ -43,7 +43,12 @@ def desk(session: LiveSession, choices: Choices) -> View:
         ],
         "draft": {"text": draft.text, "blanks": draft.blanks},
         "suggestions": [
-            {"key": key, "action": reply.action, "text": reply.text}
+            {
+                "key": key,
+                "action": reply.action,
+                "text": reply.text,
+                "explores": bool(reply.draw and reply.draw.explored),
+            }
             for key, reply in zip(copilot.KEYS, copilot.suggestions(session), strict=False)
         ],
     }

@@ -128,7 +128,8 @@ class LiveSession:
     def mind(self) -> Mind:
         if self._mind is None:
             assert self.policy
-            self._mind = Mind(self.edition.pilot(self.policy), self.replay.dialogues[-1].id)
+            pilot, dialogue = self.edition.pilot(self.policy), self.replay.dialogues[-1].id
+            self._mind = Mind(pilot, dialogue, self.condition.explore)
         return self._mind
 
     @property

@@ -139,5 +139,5 @@ def _accepted(session: LiveSession, accept: commands.Accept, wizard: str) -> lis
         raise WozlabError(_CHANGED)
     offered = Replies(session, None).ready
     choice = Choice(wizard, at, offered, (), reply.text, False, shown, accept.number)
-    spoke = events.SystemSpoke(reply.text, reply.acts, "wizard", reply.entity, choice)
+    spoke = events.SystemSpoke(reply.text, reply.acts, "wizard", reply.entity, choice, reply.draw)
     return steps.send_off(session, spoke, at)

@@ -7,11 +7,13 @@ from numbers import Real
 
 import numpy as np
 
+from learning.exploration import Explorer
 from learning.library import load_policy, pinned
 from woz_core.acts import USER_ACTS, Act, Hypothesis, format_acts, parse_acts
-from woz_core.errors import WozlabError
+from woz_core.corpus.records import Draw
+from woz_core.errors import WozlabError, require_number
 from woz_core.language.generation import Voice
-from woz_core.limits import MAX_ACTS, MAX_MESSAGE
+from woz_core.limits import MAX_ACTS, MAX_MESSAGE, MOST_EXPLORING
 from woz_core.state.live import DialogueState
 from woz_core.study.folder import Folder, Study
 
@@ -23,6 +25,7 @@ class Reply:
     text: str
     acts: tuple[Act, ...]
     done: bool
+    draw: Draw | None = None  # from an agent that explores: the action and its probability
 
     @property
     def shown(self) -> list[str]:
@@ -34,19 +37,28 @@ class Agent:
     """Holds one dialogue at a time, through the very code that the policy was trained on.
 
     A `policy` of None is the one learned last. `seed` matters only to policies that draw their
-    actions: `random`, `wizard` and an actor-critic.
+    actions: `random`, `wizard` and an actor-critic, and to any that should `explore`. That is the
+    chance of trying a safe action which the corpus lacks, wherever there is one.
     """
 
     def __init__(
-        self, folder: Folder, policy: str | None = "sarsa", seed: int | None = None
+        self,
+        folder: Folder,
+        policy: str | None = "sarsa",
+        seed: int | None = None,
+        *,
+        explore: float = 0.0,
     ) -> None:
+        explore = require_number("explore", explore, 0, MOST_EXPLORING)
         self._study = Study(folder)
         self._study.require_entities()
         self._vocabulary = self._study.vocabulary
-        rng = np.random.default_rng(seed)
+        self._rng = np.random.default_rng(seed)
         self.policy = pinned(self._study, policy)
-        index = self._vocabulary.index
-        self._policy, self._space = load_policy(self._study, index, self.policy, rng)
+        strategy = load_policy(self._study, self._vocabulary.index, self.policy, self._rng)
+        self._policy, self._space = strategy.policy, strategy.space
+        actions = [*self._space.shape(self._study.domain.constraints).actions]
+        self._explorer = Explorer(strategy, actions, explore) if explore else None
         self._understander = self._study.understander
         self._state: DialogueState | None = None
         self.heard: list[tuple[str, float]] = []  # the n-best list of the user's last turn
@@ -54,7 +66,7 @@ class Agent:
     def start(self) -> Reply:
         """Begin a new dialogue."""
         self._state = DialogueState(self._vocabulary, self._space)
-        self._voice = Voice(self._study.generator)
+        self._voice, self._tries = Voice(self._study.generator), 0
         return self._reply(self._state)
 
     def hear(self, nbest: str | Iterable[tuple[str, float]]) -> Reply:
@@ -81,8 +93,13 @@ class Agent:
     def _answer(self, state: DialogueState, nbest: Sequence[Hypothesis]) -> Reply:
         self.heard = [(format_acts(hypothesis.acts), hypothesis.score) for hypothesis in nbest]
         state.hear(nbest)
-        state.perform(int(self._policy.act(state.observe())[0]))
-        return self._reply(state)
+        if not self._explorer:
+            state.perform(int(self._policy.act(state.observe())[0]))
+            return self._reply(state)
+        action, draw = self._explorer.draw(state, self._tries, self._rng)
+        self._tries += draw.explored
+        state.perform(action)
+        return self._reply(state, draw)
 
     def _check(self, nbest: list[object]) -> list[Hypothesis]:
         if len(nbest) > MAX_ACTS:
@@ -106,9 +123,9 @@ class Agent:
         scale = total if total > 1.001 else 1.0
         return [Hypothesis(hypothesis.acts, hypothesis.score / scale) for hypothesis in hypotheses]
 
-    def _reply(self, state: DialogueState) -> Reply:
+    def _reply(self, state: DialogueState, draw: Draw | None = None) -> Reply:
         acts = state.system_acts
-        reply = Reply(self._voice.say(acts, state.offer), acts, Act("bye") in acts)
+        reply = Reply(self._voice.say(acts, state.offer), acts, Act("bye") in acts, draw)
         if reply.done:
             self._state = None
         return reply

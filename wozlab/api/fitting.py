@@ -59,7 +59,8 @@ def fit(
     corpus = _some(_training(study, load_corpus(study, "train", listed(include))), limit, seed)
     shape = usual_space(study.domain).shape(study.domain.constraints).layout
     with one_thread():
-        model = fit_model(study, corpus, seed, rating)
+        readers, understood, readings = fit_understander(study, corpus)
+        model = fit_model(study, corpus, seed, rating, readings=readings)
         shown, support = read_system_side(corpus, vocabularies(study, corpus))
         summary = replace(model.summary, include=[*listed(include)], support=support)
         if shown and (turns := int((shown.action != NO_ACTION).sum())):
@@ -72,7 +73,6 @@ def fit(
             summary.missing.append(
                 "No system act follows a labelled turn, so `wizard` is not fitted."
             )
-        readers, understood = fit_understander(study, corpus)
     summary = replace(summary, understanding=understood)
     save_model(study, model._replace(summary=summary))
     save_readers(study.understanding, study.domain, readers)

@@ -7,8 +7,10 @@ import msgspec
 import numpy as np
 
 from learning import library
-from learning.evaluation import Score
+from learning.appraisal import Gap, appraise
+from learning.evaluation import Estimate, Score
 from learning.lessons import SOURCES, Lesson, prepare, take, take_and_try
+from learning.policy import Strategy
 from learning.settings import choose_settings, suitable_space
 from learning.training import Trained
 from learning.workers import count_workers, spread
@@ -36,6 +38,12 @@ class Learned:
     turns: int
     corpus_dialogues: int  # that it started from
     converged: bool | None  # None if it was not run until it did
+    forecast: Estimate  # of the reward with real users
+    outside: float  # the share of its decisions that the corpus hardly shows
+    gaps: list[Gap]
+    lead: Estimate | None  # over the `wizard` policy, in simulation
+    wizard_reward: float | None  # the mean of the wizards' own dialogues
+    beats_wizard: bool
     simulator: Setup
     outcomes: Array = field(repr=False)
 
@@ -96,14 +104,22 @@ def learn(
         "settings": asdict(settings) | {"dialogues": len(outcomes), "source": source, "runs": runs},
         "simulator": msgspec.to_builtins(simulator.setup),
         "curve": _curve(outcomes),
+        "support": simulator.support,
     }
     version = library.save_policy(study, name, trained.policy, lesson.space, details)
+    appraisal = appraise(study, simulator, Strategy(trained.policy, lesson.space))
     return Learned(
         *(name, version, algorithm, space.tracker, space.summary),
         dialogues=len(outcomes),
         turns=int(outcomes["turns"].sum()),
         corpus_dialogues=int(lesson.recording.done.sum()) if lesson.recording else 0,
         converged=trained.converged if lesson.simulate and not dialogues else None,
+        forecast=appraisal.reward,
+        outside=appraisal.outside,
+        gaps=appraisal.gaps,
+        lead=appraisal.lead,
+        wizard_reward=appraisal.wizard_reward,
+        beats_wizard=appraisal.beats_wizard,
         simulator=simulator.setup,
         outcomes=outcomes,
     )

@@ -117,7 +117,7 @@ class _Story:
             policies = Policies(study, simulator, self._seed, met)
             yield "Learning", policies.curves()
             yield "Policies in simulation", policies.comparison()
-            yield "Does the ranking hold?", policies.ranking(train) if fit else iter(())
+            yield "Does the ranking hold?", policies.ranking()
             yield "What the best policy does", self._explanation(simulator, policies.names[0])
             yield "Policies with people", policies.beside_people(corpus, self._won)
             yield from _models(fit, len(train), assessed()) if fit else ()

@@ -9,6 +9,7 @@ from woz_core.study.folder import Folder, Study
 from woz_web.server import Links, Server, Settings
 from woz_web.workshop import Done, Jobs, Lesson
 from wozlab.api import Progress
+from wozlab.reporting.words import ERROR_SOURCES, verdict
 
 
 def serve(
@@ -47,8 +48,9 @@ def _learn(folder: Path, lesson: Lesson, progress: Progress) -> Done:
     user = f"the {setup.user} user" + ("" if setup.fitted_to else " (not fitted)")
     return Done(
         f"Learned {version} from {learned.dialogues:,} simulated dialogues, with {user}, "
-        f"{setup.error_rate:.0%} errors and the {setup.reward} reward."
-        + (" It had not converged." if learned.converged is False else ""),
+        f"{setup.error_rate:.0%} errors{ERROR_SOURCES[setup.error_source]} and the "
+        f"{setup.reward} reward. {'It had not converged. ' * (learned.converged is False)}"
+        f"{verdict(learned)} {learned.outside:.0%} of its decisions lie outside the data.",
         version,
     )
 

@@ -7,11 +7,13 @@ from pathlib import Path
 
 import msgspec
 
+from learning.tracking.calibration import fit_space
 from learning.tracking.fitting import fit_network, weights_of
 from learning.tracking.hearing import Ear, folds
 from learning.tracking.playback import play
 from learning.tracking.scoring import Session, TrackerOutput, accuracy, snapshot
 from learning.tracking.truth import truths
+from simulator.assembly import assemble
 from simulator.threads import one_thread
 from woz_core.corpus.collection import Filter, counted, load_sessions
 from woz_core.corpus.records import Dialogue
@@ -104,6 +106,9 @@ def _sessions(
     in_turn = learned and corpus is train
     for held in [*folds(train)] or [{train[0].subject}] if in_turn else [set[str]()]:
         space = Space(tracker)
+        if tracker == "calibrated":
+            world = assemble(study, None if study.model.exists() else "agenda").world
+            space = fit_space(world, space, seed)
         if learned:
             lessons = [(d, hearings[d.id]) for d in train if d.subject not in held]
             if (network := fit_network(lessons, vocabulary, seed)) is None:

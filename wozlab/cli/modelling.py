@@ -57,11 +57,14 @@ def learn(
         ),
     ] = "sarsa",
     summary: Annotated[
-        str | None, Option(help="slots, his, buds or lists. Default: the algorithm's.")
+        str | None, Option(help="search, slots, his, buds or lists. Default: the algorithm's.")
     ] = None,
     tracker: Annotated[
         str | None,
-        Option(help="mdp, focus, focus-deny, bayes, partition or learned. Default: the summary's."),
+        Option(
+            help="calibrated, mdp, focus, focus-deny, bayes, partition or learned. "
+            "Default: the summary's."
+        ),
     ] = None,
     masks: Annotated[bool, Option(help="Forbid meaningless actions.")] = True,
     source: Source = "simulator",
@@ -74,6 +77,9 @@ def learn(
     lambda_: Annotated[float | None, Option("--lambda", help="Trace decay.")] = None,
     epsilon: Annotated[float | None, Option(help="Exploration at the start.")] = None,
     horizon: Annotated[int | None, Option(help="Turns that lookahead sees. Default: 3.")] = None,
+    caution: Annotated[
+        float | None, Option(help="Turns charged for an action that the corpus lacks. Default: 1.")
+    ] = None,
     runs: Annotated[int, Option(help="Learn from this many seeds, and keep the best.")] = 1,
     jobs: Jobs = None,
     seed: Seed = 0,
@@ -97,6 +103,7 @@ def learn(
             lambda_=lambda_,
             epsilon=epsilon,
             horizon=horizon,
+            caution=caution,
             runs=runs,
             jobs=jobs,
             seed=seed,

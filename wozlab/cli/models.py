@@ -24,9 +24,10 @@ def _ranking(losses: dict[str, float]) -> str:
 
 def fitted(fit: FitSummary) -> Output:
     success = "none with a goal" if fit.success is None else f"{fit.success:.0%} of them successful"
-    errors, wizard = "parametric", "none"
+    errors, wizard = "assumed", "none"
     if fit.error_rate is not None:
         errors = f"{fit.errors_from_data:.0%} from data; {fit.error_rate:.1%} of turns misheard"
+        errors += " by the understander" * (fit.errors_of == "understander")
         errors += f", and {fit.word_error_rate:.1%} of words" if fit.word_error_rate else ""
     if fit.wizard_turns:
         agreement = share(fit.wizard_agreement)

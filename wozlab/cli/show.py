@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,8 +10,15 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from wozlab.cli.models import fitted
-from wozlab.cli.output import Output
-from wozlab.reporting.words import count, count_dialogues
+from wozlab.cli.output import Output, aligned
+from wozlab.reporting.words import (
+    ERROR_SOURCES,
+    count,
+    count_dialogues,
+    share,
+    verdict,
+    with_interval,
+)
 
 if TYPE_CHECKING:
     from simulator.assembly import Setup
@@ -116,7 +124,7 @@ def exported(result: Exported, out: Path, payments: bool, verbatim: bool) -> Out
 
 def simulator_lines(setup: Setup, with_rate: bool = True) -> list[str]:
     corpus = count_dialogues(setup.fitted_to, setup.simulated_corpus)
-    rate = f" at {setup.error_rate:.0%} errors" * with_rate
+    rate = f" at {setup.error_rate:.0%} errors{ERROR_SOURCES[setup.error_source]}" * with_rate
     why = f" ({setup.why_standard})" if setup.why_standard else ""
     return [
         f"Simulator: {setup.user} user, {setup.channel} channel{rate}; "
@@ -136,13 +144,30 @@ def learned(result: Learned) -> Output:
     )
     parts = f"Learner: {result.algorithm}; {result.tracker} tracker, {result.summary} summary."
     data = {key: value for key, value in vars(result).items() if key != "outcomes"}
-    return Output([headline, parts, *simulator_lines(result.simulator)], data)
+    data["gaps"] = [gap._asdict() for gap in result.gaps]
+    for key, estimate in (("forecast", result.forecast), ("lead", result.lead)):
+        data |= {key: estimate and estimate.mean, f"{key}_ci": estimate and estimate[1:]}
+    lines = [headline, parts, *simulator_lines(result.simulator), "", *_trust(result)]
+    return Output(lines, data)
+
+
+def _trust(result: Learned) -> Iterator[str]:
+    yield f"Forecast: {with_interval(*result.forecast, '.1f')} a dialogue. {verdict(result)}"
+    if not result.simulator.fitted_to:
+        yield "All its decisions lie outside the data, so it keeps close to the handcrafted rules."
+        return
+    yield f"{result.outside:.1%} of its decisions lie outside the data" + ".:"[bool(result.gaps)]
+    if result.gaps:
+        rows = [[gap.action, gap.state, str(gap.observed), share(gap.share)] for gap in result.gaps]
+        yield from aligned([["action", "where", "seen", "of decisions"], *rows])
+        yield "A further round with `explore` in its condition would collect these."
 
 
 def evaluated(result: Evaluation) -> Output:
     width = max(map(len, result.policies))
     lines = [
-        f"Each policy in {count_dialogues(result.dialogues, True)}, with 95% intervals:",
+        f"Forecasts from {count_dialogues(result.dialogues, True)} a policy. The 95% intervals "
+        "include the simulator's own uncertainty.",
         f"  {'policy':<{width}}  {'reward':<25}{'success':<25}turns",
     ]
     policies: dict[str, dict[str, object]] = {}
@@ -179,6 +204,7 @@ def demonstrated(result: Demonstrated, folder: Path) -> Output:
         *fit.lines,
         "",
         learning.lines[0],
+        verdict(result.learned),
         "",
         *comparison.lines,
         "",

@@ -8,13 +8,14 @@ from typing import Any
 
 from learning.learners import ALGORITHMS
 from simulator.assembly import Setup
+from simulator.population import MEMBERS
 from simulator.reward import MAX_TURNS, STANDARD
 from woz_core.corpus.collection import studies_as_run
 from woz_core.corpus.records import Dialogue
 from woz_core.study.folder import Study
 from woz_core.study.protocol import Condition
 from woz_core.study.schema import StudyFile
-from wozlab.reporting.words import count, count_dialogues
+from wozlab.reporting.words import ERROR_SOURCES, count, count_dialogues
 
 
 def paragraph(
@@ -81,6 +82,10 @@ def _condition(condition: Condition, dialogue: Dialogue) -> str:
         ]
     if dialogue.copilot:
         parts.append(f"the policy {dialogue.copilot} suggested them")
+    if condition.explore:
+        parts.append(
+            f"it tried a safe action that its corpus lacked with probability {condition.explore:g}"
+        )
     if condition.listener:
         recogniser = f"faster-whisper ({Path(condition.recogniser or 'base').name})"
         who = {"wizard": "the wizard", "typist": "a typist", "recogniser": recogniser}
@@ -101,7 +106,11 @@ def _simulation(setup: Setup) -> Iterator[str]:
     yield (
         f"Policies were evaluated in simulation, with the {setup.user} user model "
         f"({origin if setup.fitted_to else 'hand-set'}) and a {setup.channel} error model that "
-        f"mishears {setup.error_rate:.0%} of turns."
+        f"mishears {setup.error_rate:.0%} of turns{ERROR_SOURCES[setup.error_source]}."
+    )
+    yield (
+        f"Simulated users came from {MEMBERS} variants of those models that training never met, "
+        "each from a Bayesian bootstrap of the subjects and a draw from wide priors."
     )
     yield (
         f"The standard reward was {STANDARD.success:+g} for success and {STANDARD.turn:+g} for "
@@ -111,8 +120,9 @@ def _simulation(setup: Setup) -> Iterator[str]:
 
 def _learning(name: str, header: dict[str, Any]) -> str:
     settings, trained_in = header["settings"], header["simulator"]
-    symbols = {"gamma": "γ", "lambda_": "λ", "epsilon": "initial ε", "horizon": "horizon"}
-    own = ("gamma", *ALGORITHMS[header["algorithm"]].options)
+    symbols = {"gamma": "γ", "lambda_": "λ", "epsilon": "initial ε"}
+    symbols |= {"horizon": "horizon", "caution": "caution"}
+    own = {"gamma", "caution", *ALGORITHMS[header["algorithm"]].options} & settings.keys()
     values = ", ".join(
         f"{symbol} = {settings[key]:g}" for key, symbol in symbols.items() if key in own
     )

@@ -121,7 +121,7 @@ def _consistency(study: Study, corpus: Sequence[Dialogue]) -> dict[str, float]:
     taken: dict[str | None, Counter[tuple[int, int]]] = defaultdict(Counter)
     for dialogue, words in zip(corpus, vocabularies(study, corpus), strict=True):
         made = decisions(dialogue, words, SITUATIONS, lambda seen: table.states(seen.features)[0])
-        for state, action, _, turn in made:
+        for state, action, _, turn, _ in (decision for decision in made if decision.unassisted):
             taken[_chooser(turn)][state, action] += 1
     alike = {}
     for name, cells in taken.items():

@@ -3,22 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from learning import evaluation, library
-from learning.evaluation import mean_of, score
+from learning.evaluation import lead_of, score
 from learning.policy import Strategy
 from learning.storage import open_policy
 from simulator.assembly import Simulator, user_variants, with_error_rate
 from simulator.environment import World
-from simulator.fitting import vocabularies
-from simulator.resampling import refits
 from woz_core.analysis.inference import estimate
 from woz_core.compiled import Array
-from woz_core.corpus.collection import count_turns
 from woz_core.corpus.records import Dialogue
 from woz_core.errors import WozlabError
 from woz_core.study.folder import Study
@@ -29,8 +26,6 @@ from wozlab.reporting.words import count, number, share, with_interval
 MOST_LEARNED = 5
 MAIN, SIDE = 20_000, 3000  # simulated dialogues, for the main table and for each other figure
 RATES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
-FEWEST_SUBJECTS = 5  # to resample
-RESAMPLES, RESAMPLED_TURNS = (10, 20), 50_000  # as many as hold this many turns, within limits
 
 
 class Policies:
@@ -82,16 +77,16 @@ class Policies:
 
     def comparison(self) -> Iterator[Block]:
         yield from self.problems
-        rows, tuned = [], self._outcomes["tuned"]["reward"]
+        rows, tuned = [], self._outcomes["tuned"]
         for name, outcomes in self._outcomes.items():
             reward, success, turns = score(outcomes)
-            lead = with_interval(*mean_of(outcomes["reward"] - tuned), "+.2f") * (name != "tuned")
+            lead = with_interval(*lead_of(outcomes, tuned), "+z.2f") * (name != "tuned")
             rows.append(
                 [name, with_interval(*reward), share(success.mean), number(turns.mean), lead]
             )
         yield Table(
             f"Each policy with the same {MAIN:,} simulated users, under the standard reward. The "
-            "95% intervals cover the sampling of those users, not how far they are from real ones.",
+            "95% intervals include the uncertainty of the simulator itself.",
             [["policy", "simulated reward", "success", "turns", "lead over tuned"], *rows],
         )
         worlds = (with_error_rate(self._simulator, rate) for rate in RATES)
@@ -106,29 +101,17 @@ class Policies:
             rows = [[name, *map(number, rewards)] for name, *rewards in columns]
             yield Table("Simulated reward with each user model.", [["policy", *users], *rows])
 
-    def ranking(self, train: Sequence[Dialogue]) -> Iterator[Block]:
-        if len({dialogue.subject for dialogue in train}) < FEWEST_SUBJECTS:
-            yield f"With fewer than {FEWEST_SUBJECTS} subjects, the ranking cannot be tested."
-            return
-        world, setup, *_ = self._simulator
-        words, rng = vocabularies(self._study, train), np.random.default_rng(self._seed)
-        times = int(np.clip(RESAMPLED_TURNS // count_turns(train), *RESAMPLES))
-        worlds = islice(refits(world, setup.user, train, words, rng), times)
-        rewards = np.array([*map(self._rewards, worlds)])
-        leads = -np.diff(rewards)
-        rows = [
-            [
-                f"{a} over {b}",
-                f"{(lead > 0).sum()} of {times}",
-                f"{lead.min():+.2f} to {lead.max():+.2f}",
-            ]
-            for (a, b), lead in zip(pairwise(self.names), leads.T, strict=True)
-        ]
+    def ranking(self) -> Iterator[Block]:
+        rows = []
+        for first, second in pairwise(self.names):
+            lead = lead_of(self._outcomes[first], self._outcomes[second])
+            verdict = "yes" if lead.low > 0 else "not shown"
+            rows.append([f"{first} over {second}", with_interval(*lead, "+z.2f"), verdict])
         yield Table(
-            f"The simulator was refitted {times} times, to subjects drawn with replacement. The "
-            f"whole ranking held in {(leads > 0).all(axis=1).sum()} of them. The policies were not "
-            "learned again.",
-            [["ranking", "holds in", "simulated lead"], *rows],
+            "Each policy's lead over the next. The 95% interval covers how the users might have "
+            "come out with other subjects, and what the corpus leaves open. The policies were not "
+            "learned again for each such version.",
+            [["ranking", "simulated lead", "holds"], *rows],
         )
 
     def beside_people(

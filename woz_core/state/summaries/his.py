@@ -12,9 +12,8 @@ from woz_core.compiled.bits import has
 from woz_core.state import actions as kinds
 from woz_core.state import belief as moves
 from woz_core.state import coded
-from woz_core.state.belief import MANY, Belief, top_request, unmentioned
+from woz_core.state.belief import CLEAR, MANY, Belief, top_request, unmentioned
 from woz_core.state.coded import NONE
-from woz_core.state.doubts import CLEAR
 from woz_core.state.index import Index
 from woz_core.state.masks import allow, allow_confreq
 from woz_core.state.summaries.shape import Layout, Shape, Table, one_hot

@@ -8,9 +8,8 @@ from collections.abc import Sequence
 from woz_core.compiled import Array, Records, entry, kernel
 from woz_core.limits import MAX_LIST
 from woz_core.state.actions import CONFREQ, HEARD, SHOW, SPEAK
-from woz_core.state.belief import OFFER, Belief
+from woz_core.state.belief import CLEAR, OFFER, Belief
 from woz_core.state.coded import NONE
-from woz_core.state.doubts import CLEAR
 from woz_core.state.index import Index
 from woz_core.state.masks import allow, allow_confreq
 from woz_core.state.summaries import slots

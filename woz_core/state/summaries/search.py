@@ -10,9 +10,9 @@ from collections.abc import Sequence
 
 from woz_core.compiled import Array, Records, entry, kernel
 from woz_core.state.actions import HEARD, HEEDED, NARROW, RELAX
-from woz_core.state.belief import ASK, OFFER, REQMORE, Belief
+from woz_core.state.belief import ASK, CLEAR, OFFER, REQMORE, Belief
 from woz_core.state.coded import NONE
-from woz_core.state.doubts import CLEAR, droppable, risk, weakest
+from woz_core.state.doubts import droppable, risk, weakest
 from woz_core.state.index import Index
 from woz_core.state.masks import allow
 from woz_core.state.summaries import slots

@@ -17,9 +17,8 @@ import numpy as np
 from woz_core.compiled import Array, Int, Record, Records, entry, kernel, shaped
 from woz_core.compiled.bits import has
 from woz_core.state import coded
-from woz_core.state.belief import CANDIDATES, PLAUSIBLE, Belief, chance_of, place
+from woz_core.state.belief import CANDIDATES, CLEAR, PLAUSIBLE, Belief, chance_of, place
 from woz_core.state.coded import ANY, NONE
-from woz_core.state.doubts import CLEAR
 from woz_core.state.index import Index, holds, search
 from woz_core.state.trackers.evidence import Evidence, gather
 from woz_core.state.trackers.focus import deny, focus
