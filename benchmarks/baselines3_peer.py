@@ -17,6 +17,7 @@ import wozlab
 
 ENVIRONMENTS = 8
 DIALOGUES = 20_000
+OPTIONS: dict[str, Any] = {"summary": "search", "reward": "standard"}  # as `sarsa` has them
 # Their defaults, but for the discount and for DQN's step size and target, which suit Atari.
 LEARNERS: dict[str, tuple[Any, dict[str, Any]]] = {
     "DQN": (DQN, {"learning_rate": 5e-4, "target_update_interval": 2000, "batch_size": 128}),
@@ -26,7 +27,7 @@ LEARNERS: dict[str, tuple[Any, dict[str, Any]]] = {
 
 
 def train(study: str, name: str, seconds: float) -> Any:
-    envs = DummyVecEnv([lambda: wozlab.make_env(study, reward="standard")] * ENVIRONMENTS)
+    envs = DummyVecEnv([lambda: wozlab.make_env(study, **OPTIONS)] * ENVIRONMENTS)
     envs.reset()  # loads the compiled code
     learner, settings = LEARNERS[name]
     model = learner("MlpPolicy", envs, gamma=0.99, seed=0, device="cpu", **settings)
@@ -38,7 +39,7 @@ def train(study: str, name: str, seconds: float) -> Any:
 
 def test(study: str, model: Any) -> tuple[float, float]:
     """Each environment gives the same number of dialogues, so that short ones count no more."""
-    envs = wozlab.make_env(study, num_envs=DIALOGUES // 10, reward="standard")
+    envs = wozlab.make_env(study, num_envs=DIALOGUES // 10, **OPTIONS)
     features, _ = envs.reset(seed=1)
     left, reward, successes = np.full(envs.num_envs, 10), 0.0, 0
     while left.any():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from learning import imitation
+from learning import evaluation, imitation
 from learning.demonstrations import demonstrations
 from learning.handcrafted import Handcrafted
 from learning.policy import Policy, Strategy
@@ -27,6 +27,8 @@ from woz_core.state.codec import Vocabulary
 from woz_core.state.space import usual_space
 from woz_core.study.folder import Study
 
+MORE = 20  # times as many dialogues measure success, for which they need no transcript
+
 
 class Split(NamedTuple):
     model: Model
@@ -46,10 +48,8 @@ def try_out(study: Study, split: Split, user: str | None, simulated: int, seed: 
     simulator = from_model(study, vocabulary, model, user, rate, "standard")
     policy, agrees = _wizard(split, words, vocabulary, seed)
     unfitted = from_model(study, vocabulary, model, "unfitted", rate, "standard")
-    made, plain = (
-        [*transcribe(s, study, Strategy(policy, usual_space(study.domain)), seed, simulated)]
-        for s in (simulator, unfitted)
-    )
+    wizard = Strategy(policy, usual_space(study.domain))
+    made, plain = ([*transcribe(s, study, wizard, seed, simulated)] for s in (simulator, unfitted))
     own, index = simulator.world.user, vocabulary.index
     channel = from_model(
         study, vocabulary, model, user, None if model.errors else 0.0, "standard"
@@ -68,6 +68,7 @@ def try_out(study: Study, split: Split, user: str | None, simulated: int, seed: 
         simulated=made,
         unfitted=plain,
         thin=users.thin_contexts(known.turns + tested.turns * split.in_turn, met.turns),
+        won=evaluation.run(simulator.world, wizard, MORE * simulated, seed)["success"],
     )
 
 

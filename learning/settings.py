@@ -7,7 +7,7 @@ from learning.learners import ALGORITHMS
 from learning.pessimism import CAUTION
 from woz_core.errors import WozlabError, require_choice, require_number, require_seed, require_whole
 from woz_core.limits import MAX_DIALOGUES
-from woz_core.state.space import Space, choose_space
+from woz_core.state.space import Space, best_summary, choose_space
 from woz_core.study.domain import Domain
 
 MOST_HORIZON = MOST_CAUTION = 100
@@ -63,7 +63,7 @@ def suitable_space(
     masks: bool = True,
 ) -> Space:
     suited, constraints = ALGORITHMS[algorithm].summaries, domain.constraints
-    usual = "lists" if domain.shown and "lists" in suited else suited[0]
+    usual = best_summary(domain) if best_summary(domain) in suited else suited[0]
     space = choose_space(domain, usual if summary is None else summary, tracker, masks)
     listed = "buds" in suited or space.shape(constraints).table
     if space.summary not in suited or not listed:

@@ -92,9 +92,10 @@ def _exchange(world: World, run: Run, lane: Lane, mind: Belief) -> bool:
         wrong = _answer_list(world, run, lane, mind) and wrong
     lane.misheard += wrong
     state.remember(user, index, run.said)
+    ends = gave_up or user.goodbyes == GOODBYES or user.turns == MAX_TURNS
     if user.goodbyes <= 1:  # what the system says after the first changes nothing
-        lane.success = user.goodbyes == 1 and not gave_up and state.satisfied(user, index)
-    return gave_up or user.goodbyes == GOODBYES or user.turns == MAX_TURNS
+        lane.success = (ends or user.goodbyes == 1) and state.satisfied(user, index)
+    return ends
 
 
 @kernel

@@ -84,6 +84,7 @@ def populate(
             (counts.want, prior.want[:, 0, 0]),
         )
     )
+    usual = counts.detours.mean(axis=0) + PRIOR_WEIGHT * prior_detours(index)
     return Population(
         GoalModel(
             normalised(goals.kind * kind[:, None]),
@@ -92,7 +93,7 @@ def populate(
             goals.swap[None].repeat(RESAMPLES, axis=0),
         ),
         tilts,
-        _posterior(counts.detours, prior_detours(index), spread(WIDE, 1, 3)),
+        normalised(usual * _tilt(counts.detours, prior_detours(index), spread(WIDE, 1, 3))),
         np.ones(RESAMPLES) if fixed_rate else (noise[:, 1] / noise[:, 0]).astype(float),
         ((wrong_again - error_rate) / max(1e-9, 1 - error_rate)).clip(0, 1),
     )

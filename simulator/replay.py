@@ -23,6 +23,7 @@ from woz_core.limits import MAX_LIST
 from woz_core.state import coded
 from woz_core.state.codec import Codec, Row, Vocabulary
 from woz_core.state.coded import CodedTurn
+from woz_core.state.index import holds
 
 Place = tuple[str, int]  # a dialogue's id, and the number of one of its turns
 Readings = Mapping[Place, Sequence[Hypothesis]]  # what an understander made of turns new to it
@@ -31,6 +32,7 @@ _begin = entry(state.begin)
 _listen = entry(listen)
 _remember = entry(state.remember)
 _satisfied = entry(state.satisfied)
+_holds = entry(holds)
 
 
 @dataclass
@@ -116,7 +118,9 @@ class _Replayer:
                 for slot in range(index.constraints):
                     values = [v for kind, own, v in said if (kind, own) == (coded.INFORM, slot)]
                     card = int(goal.first[slot]), int(goal.final[slot])
-                    self.evidence.detours += detours_in(*card, values, success)
+                    offer, last = int(user.offer), int(user.wants[slot])
+                    settled = not success and offer != coded.NONE and _holds(index, offer, last)
+                    self.evidence.detours += detours_in(*card, values, settled)
 
     def _as_heard(self, turn: UserTurn, place: Place) -> UserTurn:
         if not self._readings:

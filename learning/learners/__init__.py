@@ -24,7 +24,7 @@ _ANY = ("search", "slots", "his", "buds", "lists")
 _LISTED, _SMALL = ("his", "slots", "lists"), ("his",)
 _GREEDY = {"epsilon": 0.5}
 ALGORITHMS = {
-    "sarsa": Algorithm(Sarsa, _ANY, 250_000, {"epsilon": 0.25, "lambda_": 0.7}, 5),
+    "sarsa": Algorithm(Sarsa, _ANY, 250_000, _GREEDY | {"lambda_": 0.7}, 5),
     "tabular-sarsa": Algorithm(TabularSarsa, _LISTED, 150_000, _GREEDY | {"lambda_": 0.7}, 3),
     "q-learning": Algorithm(QLearning, _LISTED, 150_000, _GREEDY | {"lambda_": 0.0}, 5),
     "monte-carlo": Algorithm(MonteCarlo, _LISTED, 150_000, _GREEDY),

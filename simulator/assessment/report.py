@@ -33,6 +33,7 @@ class Trial(NamedTuple):
     simulated: list[tuple[Dialogue, bool]]
     unfitted: list[tuple[Dialogue, bool]]
     thin: list[ThinContext]
+    won: Array  # whether each of many more simulated dialogues succeeded
 
 
 class UserFigures(Struct, frozen=True):
@@ -134,7 +135,7 @@ def realism(trials: Sequence[Trial], seed: int) -> Realism:
     made = dialogues.profiles([d for trial in trials for d, _ in trial.simulated], kinds)
     unfitted = dialogues.profiles([d for trial in trials for d, _ in trial.unfitted], kinds)
     won = np.array([success for t in trials for _, success in t.real if success is not None], float)
-    made_won = np.array([success for trial in trials for _, success in trial.simulated], float)
+    made_won = np.concatenate([trial.won for trial in trials]).astype(float)
     return Realism(
         auc=dialogues.detection_auc(own, made, seed),
         agenda_auc=dialogues.detection_auc(own, unfitted, seed),

@@ -27,7 +27,7 @@ KEEPS, WAVERS, STRAYS = range(3)
 
 def prior_detours(index: Index) -> Array:
     free = 0.05 / index.constraints
-    return np.array([[1 - 2 * free, free, free], [0.93, 0.06, 0.01], [0.8, 0.2, 0.0]])
+    return np.array([[1 - 2 * free, free, free], [0.935, 0.06, 0.005], [0.8, 0.2, 0.0]])
 
 
 @kernel
@@ -73,11 +73,14 @@ def _pursue_another(user: User, index: Index, slot: int, stream: Stream) -> bool
 
 
 def detours_in(
-    first: int, final: int, said: Sequence[int], success: bool
+    first: int, final: int, said: Sequence[int], settled: bool
 ) -> Iterator[tuple[int, int]]:
-    """The cells of the table that a real user's values for one slot count towards."""
+    """The cells of the table that a real user's values for one slot count towards.
+
+    `settled` says that the task failed, with the user on an offer that has their last value.
+    """
     off_card = [value not in (first, final) for value, _ in groupby(said)]
-    if off_card and off_card[-1] and (final < 0 or not success):
+    if off_card and off_card[-1] and (final < 0 or settled):
         yield int(final >= 0), STRAYS
     else:
         yield int(final >= 0), WAVERS if any(off_card) else KEEPS

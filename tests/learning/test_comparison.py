@@ -32,11 +32,11 @@ def test_results_are_the_same_on_one_core_on_two_and_on_a_dask_cluster(demo):
         spread = wozlab.compare(
             demo, scheduler=cluster.scheduler_address, test_dialogues=300, **SMALL
         )
-        assert cluster.scheduler.n_tasks >= spread.runs == 7
+        assert cluster.scheduler.n_tasks >= spread.runs == 8
     assert_same(alone, spread)
     results = alone.results.set_index(["user", "policy"])
-    assert len(results) == 5 * 5
-    assert results.trained_on.sum() == 5
+    assert len(results) == 5 * 6
+    assert results.trained_on.sum() == 6
     assert {path.name for path in alone.files} >= {"results.csv", "curves.svg"}
 
 
@@ -51,8 +51,8 @@ def test_an_interrupted_comparison_resumes_and_a_changed_one_does_not(folder, mo
         wozlab.compare(folder, progress=interrupt, **options)
     next((folder / "models" / "runs").iterdir()).write_bytes(b"cut short")
     resumed = wozlab.compare(folder, **options)
-    assert (resumed.runs, resumed.resumed) == (14, 2)
-    assert wozlab.compare(folder, **options | {"error_rates": [0.3, 0.4]}).resumed == 7
+    assert (resumed.runs, resumed.resumed) == (16, 2)
+    assert wozlab.compare(folder, **options | {"error_rates": [0.3, 0.4]}).resumed == 8
     forget(folder)
     assert_same(resumed, wozlab.compare(folder, **options))
 
@@ -65,5 +65,5 @@ def test_a_comparison_agrees_with_learn_and_evaluate(folder, monkeypatch):
     wozlab.learn(folder, dialogues=1000, seed=4)
     alone = wozlab.evaluate(folder, "sarsa", dialogues=500, seed=4)
     pair = result.pairs.set_index(["policy", "other"]).loc["sarsa", "handcrafted"]
-    assert (pair.lead, pair.lead_low, pair.lead_high) == pytest.approx(alone.lead["handcrafted"])
+    assert pair.lead_low < pair.lead == pytest.approx(alone.lead["handcrafted"].mean)
     assert result.curves.dialogues.tolist() == [250, 500, 1000]

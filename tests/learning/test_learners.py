@@ -12,7 +12,7 @@ from learning import evaluation, library
 from learning.learners import ALGORITHMS
 from learning.learners.episodes import Episodes
 from learning.learners.learner import Problem
-from learning.lessons import Lesson, take
+from learning.lessons import prepare, take
 from learning.policy import Strategy, ranked
 from learning.rollout import Transition
 from learning.settings import choose_settings, suitable_space
@@ -50,8 +50,10 @@ def test_a_seed_repeats_a_run(algorithm):
 @every_learner
 def test_it_acts_the_same_after_saving_and_loading(folder, algorithm):
     study = Study(folder)
-    world, space = assemble(study).world, suitable_space(algorithm, study.domain)
-    policy = take(Lesson(world, space, choose_settings(algorithm, 2000))).policy
+    simulator, settings = assemble(study), choose_settings(algorithm, 2000)
+    space = suitable_space(algorithm, study.domain)
+    lesson = prepare(study, simulator, space, settings, "simulator")
+    world, space, policy = lesson.world, lesson.space, take(lesson).policy
     library.save_policy(study, "kept", policy, space, {})
     loaded = library.load_policy(study, world.entities, "kept", np.random.default_rng(0))
     if algorithm == "actor-critic":
@@ -178,7 +180,7 @@ def test_actions_are_ranked_by_their_value():
 
 def test_tuned_beats_handcrafted_and_is_searched_once_for_each_simulator(folder):
     for rate in (0.3, 0.3, 0.1):
-        result = wozlab.evaluate(folder, "tuned", error_rate=rate, dialogues=2000)
+        result = wozlab.evaluate(folder, "tuned", error_rate=rate)
         assert result.lead["handcrafted"].low > 0
     assert sorted(library.versions(Study(folder), "tuned")) == [1, 2]
     assert wozlab.Agent(folder, "tuned@2").start().text

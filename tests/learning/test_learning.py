@@ -50,15 +50,17 @@ def test_the_fitted_reward_is_the_default_where_it_is_sound_and_can_be_learned(d
 def test_a_policy_file_says_how_it_was_made(demo):
     with np.load(demo / "policies" / "sarsa" / "1.npz", allow_pickle=False) as file:
         header = json.loads(str(file["header"]))
-    assert (header["format"], header["tracker"], header["summary"]) == (2, "focus-deny", "slots")
+    assert (header["format"], header["tracker"], header["summary"]) == (3, "calibrated", "search")
     assert header["simulator"]["simulated_corpus"]
     assert "confirm(area)" in header["actions"]
 
 
 def test_a_policy_outlives_new_rows_but_not_new_slots(demo):
+    before = wozlab.evaluate(demo, "sarsa").policies["sarsa"].success.mean
     with (demo / "venues.csv").open("a") as table:
         table.write("The New One,martian,moon,cheap,1 Crater,01632 960000,always\n")
-    assert wozlab.evaluate(demo, "sarsa", dialogues=1000).policies["sarsa"].success.mean > 0.9
+    after = wozlab.evaluate(demo, "sarsa").policies["sarsa"].success.mean
+    assert after == pytest.approx(before, abs=0.015)
     study = demo / "study.yaml"
     text = study.read_text().replace('  inform(hours): "{name} is open {value}."\n', "")
     study.write_text(re.sub(r"  hours:\n.*\n.*\n", "", text))

@@ -5,7 +5,6 @@ import pytest
 from typer.testing import CliRunner
 
 import wozlab
-from learning.tracking import check_weights
 from learning.tracking.fitting import fit_network, rows_of, weights_of
 from learning.tracking.hearing import Heard
 from learning.tracking.truth import truths
@@ -89,8 +88,7 @@ def test_the_exported_network_is_scikit_learns(dstc2):
     features = rows_of(lessons, vocabulary, weights)[0][:200]
     ours = [learned.chance(row, weights, hidden) for row in features]
     assert ours == pytest.approx(network.predict_proba(features)[:, 1], abs=1e-5)
-    assert check_weights(weights)
-    assert not any(map(check_weights, (weights[1:], weights * np.nan, weights.astype(float))))
+    assert (weights.shape, weights.dtype) == ((learned.WEIGHTS,), np.float32)
 
 
 def test_the_true_states_are_dstc2s_own_labels(dstc2, unpack):

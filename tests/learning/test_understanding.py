@@ -60,11 +60,11 @@ def test_labels_teach_new_words_and_the_rules_keep_the_rest(taught, text, acts):
     "unfit", [corpus("model"), corpus("simulator", "simulated"), corpus("wizard", "rehearsal")]
 )
 def test_only_peoples_labels_of_peoples_words_teach(tmp_path, unfit):
-    assert fit_understander(Study(write_study(tmp_path)), unfit) == ({}, {})
+    assert fit_understander(Study(write_study(tmp_path)), unfit) == ({}, {}, {})
 
 
 def test_one_subject_cannot_show_that_a_model_helps(tmp_path):
-    readers, figures = fit_understander(Study(write_study(tmp_path)), corpus(subjects=1))
+    readers, figures, _ = fit_understander(Study(write_study(tmp_path)), corpus(subjects=1))
     assert (readers, figures["typed"].fitted) == ({}, False)
 
 

@@ -7,7 +7,7 @@ import wozlab
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("summary", ["slots", "his", "buds"])
+@pytest.mark.parametrize("summary", ["search", "slots", "his", "buds"])
 def test_gymnasiums_checker_passes(demo, summary):
     env = wozlab.make_env(demo, summary=summary)
     assert isinstance(env, gymnasium.Env)

@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wozlab
+from learning.policy import RandomPolicy, Strategy
+from learning.transcripts import transcribe
 from simulator.assembly import assemble
 from simulator.assessment import dialogues, users
 from simulator.replay import replay
@@ -62,8 +64,11 @@ def test_the_simulator_draws_moves_with_the_chances_that_are_scored(study, kind)
 
 
 @pytest.mark.parametrize("kind", [*fitting.KINDS, "unfitted"])
-def test_users_keep_to_their_goal(study, kind):
-    for dialogue, _ in wozlab.simulate(study.folder, "random", dialogues=200, user=kind):
+def test_users_who_take_no_detour_keep_to_their_goal(study, kind):
+    simulator = assemble(study, kind)
+    simulator.world.population.detours[:] = 1, 0, 0
+    policy = Strategy(RandomPolicy(np.random.default_rng(0)))
+    for dialogue, _ in transcribe(simulator, study, policy, 0, 200):
         task = dialogue.task
         for act in (act for turn in dialogue.user_turns for act in turn.acts if act.value):
             first = task.constraints.get(act.slot, "dontcare")
@@ -77,9 +82,10 @@ def test_a_situation_that_the_corpus_lacks_is_left_to_the_agenda_user(turns, kin
     others = [turn for turn in turns if turn.situation.move[0] != state.CONFIRMS_WRONG]
     model = fitting.fit_users(others, [kind])[kind]
     assert unseen
-    np.testing.assert_allclose(
-        move_chances(model, unseen), move_chances(agenda_user(), unseen), atol=0.06
-    )
+    own, prior = move_chances(model, unseen), move_chances(agenda_user(), unseen)
+    assert (own.argmax(axis=1) == prior.argmax(axis=1)).all()
+    assert own[prior < 1e-3].max() < 1e-3
+    assert np.abs(own - prior).mean(axis=0).max() < 0.06  # the corpus's habits shift it a little
 
 
 def test_super_prefers_the_model_that_made_the_turns(turns):

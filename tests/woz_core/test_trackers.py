@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from learning.tracking.fitting import policy_weights
+from learning.lessons import equip
 from simulator.assembly import from_model
 from tests.support.studies import small_study
 from woz_core.acts import Act, Hypothesis, parse_acts
@@ -23,10 +23,8 @@ every_tracker = pytest.mark.parametrize("tracker", TRACKERS)
 
 @cache
 def space(tracker):
-    if tracker != "learned":
-        return Space(tracker)
     study = small_study()
-    return Space(tracker, weights=policy_weights(study, from_model(study, CAFES, None), 0))
+    return equip(study, from_model(study, CAFES, None), Space(tracker), 0)
 
 
 def exchange(state, system, *nbest):

@@ -38,7 +38,7 @@ RULED = ("search", "slots", "lists")  # the summaries that the handcrafted rules
 
 
 def usual_space(domain: Domain | Index) -> Space:
-    """That of `handcrafted`, `wizard`, `priority` and `random`."""
+    """That of `handcrafted`, `wizard`, `priority` and `random`, which need nothing fitted."""
     return Space(summary="lists") if domain.shown else DEFAULT
 
 
@@ -50,7 +50,7 @@ def best_summary(domain: Domain | Index) -> str:
 def choose_space(
     domain: Domain, summary: str | None, tracker: str | None = None, masks: bool = True
 ) -> Space:
-    summary = best_summary(domain) if summary is None else summary
+    summary = usual_space(domain).summary if summary is None else summary
     require_choice("summary", summary, SUMMARIES)
     if summary == "lists" and not domain.shown:
         raise WozlabError("The summary 'lists' needs the key `lists` in the study file. Add it.")
