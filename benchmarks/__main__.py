@@ -18,12 +18,15 @@ from benchmarks import (
     speech,
     throughput,
     tracking,
+    trust,
     understanding,
 )
 from benchmarks.relay import table as relay
+from benchmarks.users import trial
 
 PARTS = (
-    *("fidelity", "understanding", "tracking", "policies", "domains", "music", "peers"),
+    *("users", "fidelity", "rules", "first-turns", "understanding", "tracking"),
+    *("policies", "domains", "music", "peers"),
     *("throughput", "small", "commands", "scale", "console", "autopilot", "speech", "relay"),
 )
 ARCHIVES = ("dstc2.tar.xz", "dstc3_seed.tar.xz")
@@ -68,6 +71,11 @@ def _prepare(scratch: Path, corpora: Path, with_peer: bool) -> dict[str, Callabl
         "DSTC3": scratch / "dstc3_seed/scripts/config/dbase_dstc3.json",
     }
     return {
+        "users": lambda: trial.measure(
+            scratch, {"Cambridge": entities, "San Francisco": tables["San Francisco"]}
+        ),
+        "rules": lambda: trust.measure_rules(study),
+        "first-turns": lambda: trust.measure_first_turns(scratch / "bare", entities, camrest),
         "fidelity": lambda: fidelity.measure(study, scratch / "small"),
         "understanding": lambda: understanding.measure(study, scratch / "small", camrest, [large]),
         "tracking": lambda: tracking.measure(study),

@@ -8,9 +8,11 @@ import wozlab
 from benchmarks.measuring import print_table
 
 KEYS = (
-    *("user.log_loss", "user.bigram_log_loss", "user.precision", "user.recall"),
+    *("user.log_loss", "user.bigram_log_loss", "user.precision", "user.recall", "user.super"),
     *("errors.real_rate", "errors.simulated_rate"),
     *("errors.real_confidence_auc", "errors.simulated_confidence_auc"),
+    *("realism.success.real", "realism.success.simulated"),
+    *("realism.turns.real", "realism.turns.simulated"),
     *("realism.auc", "realism.agenda_auc", "reward.r2", "reward.reported_r2", "wizard_agreement"),
 )
 

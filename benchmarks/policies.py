@@ -15,17 +15,18 @@ VARIANTS: list[dict[str, Any]] = [
     *({"algorithm": name} for name in ALGORITHMS),
     {"algorithm": "gp-sarsa", "dialogues": 4000},
     {"algorithm": "dp", "source": "corpus"},
-    *({"tracker": name} for name in ("mdp", "focus", "bayes", "partition", "learned")),
-    *({"summary": name} for name in ("his", "buds")),
+    *(
+        {"tracker": name}
+        for name in ("mdp", "focus", "focus-deny", "bayes", "partition", "learned")
+    ),
+    *({"summary": name} for name in ("slots", "his", "buds")),
+    {"caution": 0},
     {"masks": False},
 ]
 
 
 def measure(study: Path) -> None:
     rows = [_learner(study, options) for options in VARIANTS]
-    result = wozlab.evaluate(study, ["tuned", "wizard"], reward="standard")
-    for name, (reward, success, _) in result.policies.items():
-        rows.append([f"`{name}`", f"{reward.mean:.2f}", f"{success.mean:.1%}", "", "", "", ""])
     header = ["Policy", "Reward", "Success", "Over `tuned`", "Dialogues", "CPU", "Turns/CPU s"]
     print_table("Policies in the DSTC2 simulator", header, rows)
 
@@ -38,7 +39,9 @@ def _learner(study: Path, options: dict[str, Any]) -> list[str]:
     seconds = time.process_time() - start
     result = wozlab.evaluate(study, ["timed", "tuned"], reward="standard")
     reward, success, _ = result.policies["timed"]
-    flags = (f"--{k} {v}" if v else f"--no-{k}" for k, v in options.items() if k != "algorithm")
+    flags = (
+        f"--no-{k}" if v is False else f"--{k} {v}" for k, v in options.items() if k != "algorithm"
+    )
     return [
         f"`{' '.join([learned.algorithm, *flags])}`",
         *(f"{reward.mean:.2f}", f"{success.mean:.1%}", _lead(result, "tuned")),
@@ -58,12 +61,13 @@ def measure_domains(scratch: Path, tables: dict[str, Path]) -> None:
     rows = []
     for name, table in tables.items():
         wozlab.init(study := scratch / table.stem, from_=table)
-        for rate in (0.0, 0.15, 0.3):
+        for rate in (0.15, 0.3):
             wozlab.learn(study, error_rate=rate)
-            result = wozlab.evaluate(study, ["sarsa", "tuned"], error_rate=rate)
-            rewards = [f"{result.policies[p].reward.mean:.2f}" for p in ("sarsa", *result.lead)]
-            rows.append([name, f"{rate:.0%}", *rewards[:3], _lead(result, "tuned")])
-    header = ["Table", "Errors", "`sarsa`", "`tuned`", "`handcrafted`", "Over `tuned`"]
+            wozlab.learn(study, name="bold", caution=0, error_rate=rate)
+            scores = wozlab.evaluate(study, ["sarsa", "bold", "tuned"], error_rate=rate).policies
+            rewards = [f"{score.reward.mean:.2f}" for score in scores.values()]
+            rows.append([name, f"{rate:.0%}", *rewards[:4]])
+    header = ["Table", "Errors", "`sarsa`", "`sarsa --caution 0`", "`tuned`", "`handcrafted`"]
     print_table("Other domains, with the agenda user", header, rows)
 
 

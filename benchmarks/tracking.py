@@ -9,8 +9,14 @@ from benchmarks.measuring import print_table
 from learning.handcrafted import Handcrafted
 from learning.lessons import equip
 from learning.rollout import rollout
+from learning.tracking.fitting import fit_network, weights_of
+from learning.tracking.hearing import Heard, as_recorded
+from learning.tracking.playback import play
+from learning.tracking.scoring import accuracy, snapshot
+from learning.tracking.truth import truths
 from simulator.assembly import assemble
 from simulator.environment import Environment
+from woz_core.corpus.collection import load_corpus
 from woz_core.state.space import Space
 from woz_core.state.trackers import TRACKERS
 from woz_core.study.folder import Study
@@ -43,3 +49,19 @@ def measure(study: Path) -> None:
     header = ["Tracker", "Joint goal", "Method", "Requested", "`track`, CPU s"]
     simulated = ["Simulated reward of `handcrafted`", "Simulated turns/s"]
     print_table("Trackers on DSTC2 dev", header + simulated, rows)
+    print(f"On the n-best lists alone, `learned` gives {_without_words(Study(study)):.4f}.\n")
+
+
+def _without_words(study: Study) -> float:
+    """The joint goal of the learned tracker, given the same input as the others."""
+    train, dev = (
+        [(d, [Heard(as_recorded(u.heard)) for u in d.user_turns]) for d in load_corpus(study, name)]
+        for name in ("train", "dev")
+    )
+    vocabulary = study.vocabulary
+    space = Space("learned", weights=weights_of(fit_network(train, vocabulary, 0)))
+    tracked = (
+        snapshot(state, vocabulary.slots) for d, h in dev for state in play(d, h, vocabulary, space)
+    )
+    true = (truth for dialogue, _ in dev for truth in truths(dialogue, study.domain))
+    return accuracy(zip(tracked, true, strict=True))[1] or 0.0

@@ -70,11 +70,13 @@ def populate(
         _tilt(counts.move, moves, spread(WIDE, 1, moves.shape[1]) + spread(NARROW, *moves.shape)),
         _tilt(counts.size, user.size[:, 2:].mean(axis=(1, 2)), graded(WIDE, [0, 1, 2], 2)),
     )
-    noise = _tilt(
-        counts.error, yes_or_no(np.clip(error_rate, 1e-3, 1 - 1e-3)), graded(NARROW, [0, 1])
-    )
-    again = yes_or_no(np.array(error_rate + (1 - error_rate) * SAME_MISTAKE))
-    wrong_again = _posterior(counts.error_again, again, graded(WIDE, [0, 1]))[:, 1]
+    errors = yes_or_no(np.clip(error_rate, 1e-3, 1 - 1e-3))
+    # The error model's rate is that of all turns. Here those that repeat a mistake are set apart.
+    fresh = np.maximum(0, counts.error - counts.error_again)
+    fresh = _members(fresh, errors, graded(NARROW, [0, 1]))
+    noise = fresh / normalised(counts.error.mean(axis=0) + PRIOR_WEIGHT * errors)
+    again = yes_or_no(errors[1] + errors[0] * SAME_MISTAKE)
+    right_again = _members(counts.error_again, again, graded(WIDE, [0, 1]))[:, 0]
     prior = prior_goals(index)
     kind = _tilt(counts.kind, prior.kind[0], spread(NARROW, prior.kind.shape[1]))
     constrain, want = (
@@ -84,7 +86,6 @@ def populate(
             (counts.want, prior.want[:, 0, 0]),
         )
     )
-    usual = counts.detours.mean(axis=0) + PRIOR_WEIGHT * prior_detours(index)
     return Population(
         GoalModel(
             normalised(goals.kind * kind[:, None]),
@@ -93,18 +94,20 @@ def populate(
             goals.swap[None].repeat(RESAMPLES, axis=0),
         ),
         tilts,
-        normalised(usual * _tilt(counts.detours, prior_detours(index), spread(WIDE, 1, 3))),
-        np.ones(RESAMPLES) if fixed_rate else (noise[:, 1] / noise[:, 0]).astype(float),
-        ((wrong_again - error_rate) / max(1e-9, 1 - error_rate)).clip(0, 1),
+        _members(counts.detours, prior_detours(index), spread(WIDE, 1, 3)),
+        np.ones(RESAMPLES) if fixed_rate else noise[:, 1] / noise[:, 0],
+        (1 - right_again / fresh[:, 0]).clip(0, 1),
     )
 
 
-def _posterior(counts: Array, prior: Array, shifts: Array) -> Array:
-    """Each member's probabilities, where `shifts` are the log-odds of its own prior."""
-    return normalised(counts + PRIOR_WEIGHT * normalised(prior * np.exp(shifts)))
-
-
 def _tilt(counts: Array, prior: Array, shifts: Array) -> Array:
+    """Each member's factors, where `shifts` are the log-odds of its own prior."""
     prior = np.maximum(prior, 1e-4, dtype=np.float32)  # a fitted model may make a move that it bars
-    members = _posterior(counts, prior, shifts)
-    return np.asarray(members / members.mean(axis=0), np.float32)
+    own = normalised(counts + PRIOR_WEIGHT * normalised(prior * np.exp(shifts)))
+    return np.asarray(own / own.mean(axis=0), np.float32)
+
+
+def _members(counts: Array, prior: Array, shifts: Array) -> Array:
+    """Each member's probabilities, for a table that is fitted nowhere else."""
+    usual = counts.mean(axis=0) + PRIOR_WEIGHT * prior
+    return normalised(usual * _tilt(counts, prior, shifts)).astype(float)

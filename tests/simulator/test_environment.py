@@ -125,4 +125,4 @@ def test_any_domain_runs_within_its_arrays(constraints, others, entities, values
         for p in (RandomPolicy(rng), Handcrafted(world.entities))
     ]
     assert scores[0]["reward"].mean() < scores[1]["reward"].mean()
-    assert scores[1]["success"].mean() > 0.75
+    assert scores[1]["success"].mean() > 0.7

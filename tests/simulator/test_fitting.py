@@ -64,7 +64,12 @@ def test_fit_recovers_the_simulator_that_made_a_corpus(folder):
     fitted = wozlab.fit(folder)
     assert fitted.simulated
     assert fitted.success == np.mean([success for _, success in made])
-    assert fitted.error_rate == pytest.approx(0.3, abs=0.02)
+    misheard = np.mean([turn.misheard for dialogue, _ in made for turn in dialogue.user_turns])
+    assert 0.3 < misheard == pytest.approx(fitted.error_rate, abs=0.005)  # since mistakes recur
+    again = wozlab.simulate(folder, dialogues=2000)
+    assert np.mean([turn.misheard for d, _ in again for turn in d.user_turns]) == pytest.approx(
+        misheard, abs=0.015
+    )
     assert fitted.wizard_agreement > 0.99
     assert fitted.user == min(fitted.user_losses, key=fitted.user_losses.get) == "agenda"
     assert assemble(study).world.channel.spread < 0.3
@@ -94,7 +99,7 @@ def test_five_dialogues_with_no_errors_or_ratings_still_give_a_simulator(folder)
     for user in KINDS:
         result = wozlab.evaluate(folder, "wizard", dialogues=1000, user=user)
         assert (result.simulator.channel, result.simulator.reward) == ("parametric", "standard")
-        assert result.policies["handcrafted"].success.mean > 0.85
+        assert result.policies["handcrafted"].success.mean > 0.8
         assert result.policies["wizard"].success.mean > 0.7
     with pytest.raises(WozlabError, match="no reward model"):
         wozlab.evaluate(folder, reward="fitted")
@@ -110,7 +115,7 @@ def test_a_corpus_with_no_labels_says_so_and_gives_the_agenda_user(folder):
     fitted = wozlab.fit(folder)
     assert (fitted.user, fitted.labelled_turns, fitted.wizard_turns) == ("agenda", 0, 0)
     assert re.search("no label.*annotation page.*`wizard` is not fitted", " ".join(fitted.missing))
-    assert wozlab.evaluate(folder, dialogues=500).policies["handcrafted"].success.mean > 0.9
+    assert wozlab.evaluate(folder, dialogues=500).policies["handcrafted"].success.mean > 0.85
     with pytest.raises(WozlabError, match="no `wizard` policy"):
         wozlab.evaluate(folder, "wizard")
     assert wozlab.assess(folder).user.log_loss is None

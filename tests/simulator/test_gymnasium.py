@@ -4,6 +4,12 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 import wozlab
+from learning import evaluation
+from learning.policy import RandomPolicy, Strategy
+from learning.tracking.calibration import fit_space
+from simulator.assembly import assemble
+from woz_core.state.space import DEFAULT
+from woz_core.study.folder import Study
 
 
 @pytest.mark.filterwarnings("error")
@@ -12,6 +18,13 @@ def test_gymnasiums_checker_passes(demo, summary):
     env = wozlab.make_env(demo, summary=summary)
     assert isinstance(env, gymnasium.Env)
     check_env(env, skip_render_check=True)
+
+
+def at_random(folder):
+    """The outcomes of random actions, with the replies and the users that a learner has."""
+    world = assemble(Study(folder)).world
+    strategy = Strategy(RandomPolicy(np.random.default_rng(0)), fit_space(world, DEFAULT, 0))
+    return evaluation.meet(world, strategy, 20_000, np.random.SeedSequence(0))
 
 
 def play(env, seed, episodes=200):
@@ -33,19 +46,18 @@ def test_episodes_pay_the_standard_reward_and_repeat_from_a_seed(folder):
     one, same, other = ([*play(env, seed)] for seed in (1, 1, 2))
     assert one == same != other
     assert all(-25 <= reward - 20 * success <= -1 for reward, success in one)
-    random = wozlab.evaluate(folder).policies["random"]
-    assert np.mean([success for _, success in one]) == pytest.approx(random.success.mean, abs=0.1)
+    successes = at_random(folder)["success"].mean()
+    assert np.mean([success for _, success in one]) == pytest.approx(successes, abs=0.1)
 
 
-def test_many_environments_earn_what_evaluate_says(folder):
+def test_many_environments_earn_what_the_simulator_pays_a_learner(folder):
     envs, rng = wozlab.make_env(folder, num_envs=64), np.random.default_rng(0)
     envs = gymnasium.wrappers.vector.RecordEpisodeStatistics(envs, buffer_length=10**6)
     _, info = envs.reset(seed=0)
     for _ in range(1000):
         features, *_, info = envs.step((rng.random((64, 15)) * info["action_mask"]).argmax(axis=1))
         assert features in envs.observation_space
-    random = wozlab.evaluate(folder).policies["random"]
-    assert np.mean(envs.return_queue) == pytest.approx(random.reward.mean, abs=0.5)
+    assert np.mean(envs.return_queue) == pytest.approx(at_random(folder)["reward"].mean(), abs=0.5)
 
 
 @pytest.mark.parametrize("action", [-1, 15, 1.5, "offer", [0, 1]])

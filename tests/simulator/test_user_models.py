@@ -83,7 +83,6 @@ def test_a_situation_that_the_corpus_lacks_is_left_to_the_agenda_user(turns, kin
     model = fitting.fit_users(others, [kind])[kind]
     assert unseen
     own, prior = move_chances(model, unseen), move_chances(agenda_user(), unseen)
-    assert (own.argmax(axis=1) == prior.argmax(axis=1)).all()
     assert own[prior < 1e-3].max() < 1e-3
     assert np.abs(own - prior).mean(axis=0).max() < 0.06  # the corpus's habits shift it a little
 

@@ -77,7 +77,7 @@ def test_simulated_subjects_who_type_complete_nine_tasks_in_ten(demo):
     assert sum(successes(study, dialogues)) >= 90
 
 
-@pytest.mark.parametrize("summary", ["slots", "his", "buds"])
+@pytest.mark.parametrize("summary", ["search", "slots", "his", "buds"])
 def test_a_policy_replies_from_the_record_just_as_it_did_in_the_simulator(demo, summary):
     wozlab.learn(demo, summary=summary, dialogues=3000, name="own", jobs=1)
     study = Study(demo)
@@ -266,3 +266,14 @@ def test_keys_that_do_not_go_together_are_refused(folder, condition, remedy):
     configure(folder, conditions={"odd": condition})
     with pytest.raises(wozlab.WozlabError, match=remedy):
         Study(folder)
+
+
+@pytest.mark.study(conditions={"auto": AUTO | {"explore": 0.5}})
+def test_an_autopilot_that_explores_logs_each_draw_and_tries_twice_at_most(server, folder):
+    subject = talking(server)
+    for _ in range(MAX_TURNS - 1):
+        exchange(subject, "zzz")
+    [dialogue] = wozlab.dialogues(folder)
+    draws = [turn.system.draw for turn in dialogue.turns[1:]]
+    assert sum(draw.explored for draw in draws) == 2
+    assert (draws[0].probability, draws[-1].probability) == (0.5, 1)

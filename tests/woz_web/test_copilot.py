@@ -59,3 +59,21 @@ def test_suggestions_that_repeat_a_subject_are_redacted(server, folder, tmp_path
     assert wizard.reply("repeat") == STORED
     wozlab.export(folder, tmp_path / "corpus.jsonl")
     assert "example.org" not in (tmp_path / "corpus.jsonl").read_text("utf-8")
+
+
+@pytest.mark.study(conditions={"advised": {"copilot": "handcrafted", "explore": 0.5}})
+def test_a_copilot_that_explores_marks_its_try_and_logs_its_probability(server, folder, tmp_path):
+    marked = []
+    for _ in range(12):
+        subject, wizard = greeted(server)
+        [text, *_] = advised(subject, wizard, "thai food")
+        marked.append(wizard.ask("desk")["suggestions"][0]["explores"])
+        assert wizard.send("accept", number=0, text=text) == STORED
+        assert subject.send("finish") == STORED
+    draws = [dialogue.turns[1].system.draw for dialogue in wozlab.dialogues(folder)]
+    assert [draw.explored for draw in draws] == marked
+    assert all(0 < draw.probability <= 0.5 for draw in draws)
+    wozlab.export(folder, tmp_path / "out", format="csv")
+    with (tmp_path / "out/turns.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["action"]]
+    assert [float(row["action_probability"]) for row in rows] == [d.probability for d in draws]

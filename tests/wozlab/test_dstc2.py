@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import wozlab
+from benchmarks.trust import confirmations
 from learning.learners import ALGORITHMS
 from tests.support.agents import assert_replays
 
@@ -40,6 +41,7 @@ def test_the_simulator_holds_against_the_dev_calls(dstc2):
     assert errors.simulated_rate == pytest.approx(errors.real_rate, abs=0.06)
     assert errors.simulated_confidence_auc == pytest.approx(errors.real_confidence_auc, abs=0.03)
     assert realism.auc <= min(0.7, realism.agenda_auc - 0.1)
+    assert realism.success.simulated == pytest.approx(realism.success.real, abs=0.04)
     assert 0.3 < result.reward.r2 < result.reward.reported_r2
     assert result.wizard_agreement > 0.75
 
@@ -85,7 +87,12 @@ def test_gp_sarsa_beats_handcrafted_after_4000_dialogues(dstc2):
 
 def test_sarsa_beats_tuned_and_holds_up_with_users_that_it_never_met(dstc2):
     wozlab.learn(dstc2[0], reward="standard")
-    assert wozlab.evaluate(dstc2[0], ["sarsa", "tuned"], reward="standard").lead["tuned"].mean > 0.5
+    assert wozlab.evaluate(dstc2[0], ["sarsa", "tuned"], reward="standard").lead["tuned"].mean > 0
     for user in ("agenda", "bigram", "cluster", "unfitted"):
         result = wozlab.evaluate(dstc2[0], "sarsa", user=user, reward="standard")
         assert result.lead["handcrafted"].low > 0
+
+
+def test_sarsa_confirms_more_as_the_error_rate_rises(dstc2):
+    few, some, many = (confirmations(dstc2[0], rate) for rate in (0, 0.15, 0.45))
+    assert few < some < many

@@ -3,6 +3,7 @@
 import pytest
 
 import wozlab
+from benchmarks.trust import first_turns
 from tests.support.corpora import assert_unified
 
 
@@ -68,3 +69,15 @@ def test_dstc2_keeps_to_convlabs_rules_and_comes_back(dstc2, tmp_path):
     )
     assert after == before
     assert wozlab.check(tmp_path / "again").slots == wozlab.check(dstc2[0]).slots
+
+
+def test_with_no_corpus_sarsa_offers_against_what_was_said_no_more_than_the_rules(
+    corpora, tmp_path
+):
+    study, camrest = tmp_path / "bare", tmp_path / "camrest"
+    wozlab.import_corpus(camrest, corpora / "camrest_convlab.zip")
+    wozlab.init(study, from_=corpora / "cambridge_restaurants.csv")
+    wozlab.learn(study)
+    sarsa, rules = (first_turns(study, camrest, policy) for policy in ("sarsa", "handcrafted"))
+    assert sarsa["offer"] > 50
+    assert sarsa["contradiction"] - rules["contradiction"] <= 0.01 * sarsa["all"]

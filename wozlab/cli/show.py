@@ -153,7 +153,7 @@ def learned(result: Learned) -> Output:
 
 def _trust(result: Learned) -> Iterator[str]:
     yield f"Forecast: {with_interval(*result.forecast, '.1f')} a dialogue. {verdict(result)}"
-    if not result.simulator.fitted_to:
+    if result.outside > 0.9995:
         yield "All its decisions lie outside the data, so it keeps close to the handcrafted rules."
         return
     yield f"{result.outside:.1%} of its decisions lie outside the data" + ".:"[bool(result.gaps)]

@@ -38,6 +38,8 @@ FAINTEST = 0.05  # the score under which a mention is left as it is
 CERTAIN = 0.999
 MOST_DOUBT = 1.5  # the log-odds by which context may overrule what was heard
 HEEDED = 0.5  # that a clearly heard value keeps, whatever speaks against it
+_OBJECTING = 1 << coded.NEGATE | 1 << coded.DENY | 1 << coded.REQALTS
+_MOVING_ON = 1 << coded.REQUEST | 1 << coded.BYE
 
 
 class Row(Record):
@@ -121,13 +123,17 @@ def _describe(
     memory: Rows, belief: Belief, index: Index, evidence: Evidence, asked: int, named: int
 ) -> None:
     """Fill in the remaining features, once the focus rule has run."""
+    heard, types = belief.heard, 0
     yes = objects = moves_on = informs = 0.0
-    for n in range(belief.heard.length):
-        kind, score = belief.heard.acts[n].type, belief.heard.acts[n].score
-        yes += score * (kind == coded.AFFIRM)
-        objects += score * (kind in (coded.NEGATE, coded.DENY, coded.REQALTS))
-        moves_on += score * (kind in (coded.REQUEST, coded.BYE))
-        informs += score * (kind == coded.INFORM)
+    for n in range(heard.length):
+        types |= 1 << heard.acts[n].type
+        if n + 1 == heard.length or heard.acts[n + 1].hypothesis != heard.acts[n].hypothesis:
+            yes += heard.acts[n].score * has(types, coded.AFFIRM)
+            objects += heard.acts[n].score * (types & _OBJECTING != 0)
+            moves_on += heard.acts[n].score * (types & _MOVING_ON != 0)
+            types = 0
+    for n in range(evidence.count):
+        informs += evidence.mentions[n].told
     for n in range(memory.count):
         row = memory.rows[n]
         own, slot, value = row.features, row.slot, row.value
@@ -137,8 +143,8 @@ def _describe(
         own[EMPTIES] = value >= 0 and row.kind <= RIVAL and _empties(belief, index, slot, value)
         own[OTHER_ASKED], own[HAS_OFFER] = asked & ~(1 << slot) != 0, belief.offer_fits
         own[REFUSED] = belief.refused
-        own[STRAY_YES], own[OBJECTS] = yes * (evidence.slot == NONE), min(1.0, objects)
-        own[MOVES_ON], own[INFORMS] = min(1.0, moves_on), min(2.0, informs)
+        own[STRAY_YES], own[OBJECTS] = yes * (evidence.slot == NONE), objects
+        own[MOVES_ON], own[INFORMS] = moves_on, min(2.0, informs)
 
 
 @kernel
