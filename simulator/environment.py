@@ -46,8 +46,8 @@ class Lane(Record):
     succeeded: bool  # the last dialogue that ended here
     behaviour: Stream
     noise: Stream
-    mistake: Stream  # the noise as it was for the last turn
-    mistaken: Int  # a number that stands for that turn's acts if it was misheard, and else 0
+    recurring: Stream  # scratch space for the noise that belongs to a turn's content
+    seed: Seed
     user: User
 
 
@@ -100,19 +100,17 @@ def _exchange(world: World, run: Run, lane: Lane, mind: Belief) -> bool:
 
 @kernel
 def _hear(world: World, lane: Lane, move: int, said: CodedTurn, heard: CodedTurn) -> bool:
-    """A misheard turn that is said again may meet the very same noise."""
-    population, number = world.population, 1
+    """A turn may meet the noise that belongs to its content, and so be misheard as before."""
+    population, content, everything = world.population, 0, 0
     for n in range(said.length):
-        number += act_number(said.acts[n])
-    again = number == lane.mistaken and uniform(lane.noise) < population.same_mistake[lane.member]
-    if not again:
-        lane.mistake.state = mix(lane.noise.state, 1)
-        uniform(lane.noise)
-    channel, index, asked = world.channel, world.entities, lane.user.asked
-    start, noise = lane.mistake.state, population.noise[lane.member]
-    wrong = transmit(channel, index, lane.mistake, noise, lane.quality, move, asked, said, heard)
-    lane.mistake.state, lane.mistaken = start, number * wrong
-    return wrong
+        everything += act_number(said.acts[n])
+        content += act_number(said.acts[n]) * (said.acts[n].slot != NONE)
+    stream = lane.noise
+    if uniform(stream) < population.persistence[lane.member]:
+        stream = lane.recurring
+        stream.state = mix(lane.seed, 2 + (content or everything))
+    channel, noise, asked = world.channel, population.noise[lane.member], lane.user.asked
+    return transmit(channel, world.entities, stream, noise, lane.quality, move, asked, said, heard)
 
 
 @kernel
@@ -134,13 +132,12 @@ def _answer_list(world: World, run: Run, lane: Lane, mind: Belief) -> bool:
 def _open(world: World, run: Run, lane: Lane, mind: Belief) -> None:
     lane.dialogue = run.started
     run.started += 1
-    seed = mix(run.seed, run.first + lane.dialogue)
+    lane.seed = seed = mix(run.seed, run.first + lane.dialogue)
     lane.behaviour.state, lane.noise.state = mix(seed, 0), mix(seed, 1)
     lane.paid, lane.misheard, lane.success = 0.0, 0, False
     lane.lists, lane.list_worth = 0, 0.0
     lane.quality = below(lane.noise, 3) - 1
     lane.member = (run.first + lane.dialogue) % MEMBERS + MEMBERS * run.held_out
-    lane.mistaken = 0
     user, index = lane.user, world.entities
     draw_goal(user.goal, goals_of(world.population, lane.member), index, lane.behaviour)
     state.begin(user, index)

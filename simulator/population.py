@@ -35,7 +35,7 @@ class Population(NamedTuple):
     tilts: Tilt
     detours: Array
     noise: Array  # a factor on the odds of an error
-    same_mistake: Array
+    persistence: Array  # two turns with one content meet the same noise with its square as chance
 
 
 @kernel
@@ -96,7 +96,7 @@ def populate(
         tilts,
         _members(counts.detours, prior_detours(index), spread(WIDE, 1, 3)),
         np.ones(RESAMPLES) if fixed_rate else noise[:, 1] / noise[:, 0],
-        (1 - right_again / fresh[:, 0]).clip(0, 1),
+        np.sqrt((1 - right_again / fresh[:, 0]).clip(0, 1)),
     )
 
 

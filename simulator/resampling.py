@@ -5,7 +5,6 @@ person did gains or loses weight together.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from simulator.users.detours import prior_detours
 from simulator.users.fitting import setbacks_of, sizes_of
 from simulator.users.model import UNTILTED
 from woz_core.compiled import Array
+from woz_core.state.coded import NONE
 from woz_core.state.index import Index
 
 RESAMPLES = 200
@@ -33,7 +33,7 @@ class Counts(NamedTuple):
     size: Array
     detours: Array
     error: Array  # [heard rightly or wrongly]
-    error_again: Array  # the same, for turns that repeat a misheard one
+    error_again: Array  # the same, for turns whose content was misheard before
 
 
 def no_counts(index: Index) -> Counts:
@@ -73,7 +73,11 @@ def _observations(part: Evidence, index: Index) -> Iterator[tuple[str, tuple[int
     yield from (("size", (body, size)) for body, *_, size in sizes_of(read))
     yield from (("detours", detour) for detour in part.detours)
     yield from (("error", (turn.wrong,)) for turn in part.transmissions)
-    for before, turn in pairwise(part.transmissions):
-        same = before.dialogue == turn.dialogue and {*before.said.rows} == {*turn.said.rows}
-        if same and before.wrong:
+    misheard = set()
+    for turn in part.transmissions:
+        slotted = [row for row in turn.said.rows if row[1] != NONE]
+        content = turn.dialogue, frozenset(slotted or turn.said.rows)
+        if content in misheard:
             yield "error_again", (turn.wrong,)
+        elif turn.wrong:
+            misheard.add(content)

@@ -45,6 +45,8 @@ _REPEATING = {  # by the user's last move
     s.OTHER: "ack",
 }
 REPEATS = 0.9  # the share of requests to repeat that are taken at their word
+# The parts of a context that the rules go by: the prompt, the need, open questions, the last move.
+_DECIDING = [*product(*(range(MOVE_SHAPE[axis]) for axis in (0, 1, 3, 4)))]
 _SLIP = 1e-6  # for moves that fit the goal but that this user does not make: a corpus may show them
 
 
@@ -90,7 +92,7 @@ def _preferred(prompt: int, need: int, waiting: int, last: int) -> dict[str, flo
 @cache
 def agenda_user() -> UserModel:
     move = np.zeros(MOVE_SHAPE)
-    for prompt, need, waiting, last in product(*(range(MOVE_SHAPE[n]) for n in (0, 1, 3, 4))):
+    for prompt, need, waiting, last in _DECIDING:
         weights = _LEAVING
         if need != s.LEAVE:
             slips = dict.fromkeys(_consistent(prompt, need, waiting), _SLIP)
@@ -120,10 +122,10 @@ def agenda_user() -> UserModel:
 @cache
 def rules() -> Array:
     """For each context, the number of the rule whose odds the agenda user goes by."""
-    numbers, known = np.empty(MOVE_SHAPE[:-1], int), dict[tuple[int, int], int]()
-    for prompt, need in np.ndindex(MOVE_SHAPE[:2]):
+    numbers, known = np.empty(MOVE_SHAPE[:-1], int), dict[object, int]()
+    for prompt, need, waiting, last in _DECIDING:
         answers = need < s.DONE and prompt in _ANSWERING
-        rule = (prompt, -1) if answers else (-1 - (prompt == s.REFUSES_RIGHT), need)
-        rule = (prompt, need) if prompt in (s.OPEN, s.PARDON) else rule
-        numbers[prompt, need] = known.setdefault(rule, len(known))
+        weights = {} if need == s.LEAVE else _preferred(prompt, need, waiting, last)
+        rule = (answers, prompt if answers else need, *weights.items())
+        numbers[prompt, need, :, waiting, last] = known.setdefault(rule, len(known))
     return numbers

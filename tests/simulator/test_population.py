@@ -20,8 +20,10 @@ from woz_core.corpus.collection import add_dialogues
 from woz_core.study.folder import Study
 
 
-def width(folder):
-    reward = wozlab.evaluate(folder, reward="standard").policies["handcrafted"].reward
+def width(folder, dialogues=100_000):
+    world = assemble(Study(folder), reward="standard").world
+    outcomes = evaluation.run(world, Handcrafted(world.entities).strategy, dialogues, 0)
+    reward = evaluation.score(outcomes).reward
     return reward.high - reward.low
 
 
@@ -33,8 +35,7 @@ def test_more_subjects_narrow_the_forecast_and_more_simulation_does_not(folder):
         widths.append(width(folder))
     assert widths == sorted(widths, reverse=True)
     assert widths[-1] < widths[0] / 4
-    longer = wozlab.evaluate(folder, dialogues=200_000, reward="standard").policies["handcrafted"]
-    assert longer.reward.high - longer.reward.low > 0.75 * widths[-1]
+    assert width(folder, 400_000) > 0.8 * widths[-1]
 
 
 def test_training_and_forecasts_meet_different_members(folder):
@@ -78,7 +79,7 @@ def test_asked_to_repeat_most_users_say_the_same_again(folder):
 
 @pytest.mark.parametrize(("chance", "low", "high"), [(0, 0, 0.15), (1, 0.99, 1)])
 def test_the_same_words_may_be_misheard_in_the_same_way(folder, chance, low, high):
-    made = dialogues_with(folder, "repeat", lambda users: users.same_mistake.fill(chance))
+    made = dialogues_with(folder, "repeat", lambda users: users.persistence.fill(chance))
     pairs = [(a, b) for a, b in (d.user_turns[:2] for d in made) if a.misheard and a.acts == b.acts]
     assert len(pairs) > 20
     assert low <= np.mean([a.heard == b.heard for a, b in pairs]) <= high

@@ -18,7 +18,6 @@ from wozlab.reporting import policies
 def quick(monkeypatch):
     monkeypatch.setattr(tuning, "DIALOGUES", 200)
     monkeypatch.setattr(policies, "SIDE", 200)
-    monkeypatch.setattr(policies, "RESAMPLES", (2, 2))
 
 
 def read(report):
@@ -65,7 +64,7 @@ def test_a_tiny_study_says_what_it_cannot_tell(demo, folder, dialogues):
     assert "None has been fitted yet" in read(wozlab.report(folder)).text
     wozlab.fit(folder)
     text = read(wozlab.report(folder)).text
-    for gap in ("too few ratings", "ranking cannot be tested", "No policy has been learned"):
+    for gap in ("too few ratings", "lead over the next", "No policy has been learned"):
         assert gap in text
 
 
@@ -79,7 +78,7 @@ def test_a_policy_that_met_people_stands_beside_its_simulation(demo, folder):
     real, simulated = rows(page, "with real subjects")
     assert real[:3] == ["handcrafted", "5 subjects in 'auto'", "15"]
     assert simulated[:2] == ["handcrafted", "simulated users"]
-    assert [row[1].endswith("of 2") for row in rows(page, "was refitted")] == [True] * 3
+    assert [row[2] for row in rows(page, "lead over the next")][-1] == "yes"  # over `random`
 
 
 def test_subjects_words_stay_text_and_are_redacted_and_a_withdrawal_names_the_file(

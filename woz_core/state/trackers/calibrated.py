@@ -36,7 +36,7 @@ WEIGHTS = KINDS * FEATURES
 ROWS = 8  # values corrected in one turn, at most
 FAINTEST = 0.05  # the score under which a mention is left as it is
 CERTAIN = 0.999
-MOST_DOUBT = 1.5  # the log-odds by which context may overrule what was heard
+MOST_CHANGE = 1.5  # the log-odds by which context may overrule what was heard
 HEEDED = 0.5  # that a clearly heard value keeps, whatever speaks against it
 _OBJECTING = 1 << coded.NEGATE | 1 << coded.DENY | 1 << coded.REQALTS
 _MOVING_ON = 1 << coded.REQUEST | 1 << coded.BYE
@@ -156,10 +156,9 @@ def _correct(belief: Belief, row: Row, weights: Array) -> None:
     logit = 0.0
     for feature in range(FEATURES):
         logit += weights[row.kind * FEATURES + feature] * row.features[feature]
-    if row.kind == DENIED:
-        logit = min(logit, row.features[FOCUS] + MOST_DOUBT)
-    else:
-        logit = max(logit, row.features[FOCUS] - MOST_DOUBT)
+    logit = max(logit, row.features[FOCUS] - MOST_CHANGE)
+    if row.kind not in (AGAIN, UNCHALLENGED):
+        logit = min(logit, row.features[FOCUS] + MOST_CHANGE)
     p = min(CERTAIN, 1 / (1 + math.exp(-max(-30.0, logit))))
     if row.features[SCORE] >= CLEAR:
         p = min(p, focused) if row.kind == DENIED else max(p, HEEDED)
