@@ -42,8 +42,7 @@ def calibrate(world: World, care: Array, seed: int) -> Array:
             own = rows["kind"] == kind
             if min(right[own].sum(), (~right[own]).sum()) >= FEWEST:
                 model = LogisticRegression(solver="newton-cholesky", fit_intercept=False)
-                with one_thread():
-                    weights[kind] = model.fit(rows["features"][own].astype(float), right[own]).coef_
+                weights[kind] = model.fit(rows["features"][own].astype(float), right[own]).coef_
     return weights.ravel()
 
 
@@ -74,5 +73,6 @@ def fit_space(world: World, space: Space, seed: int) -> Space:
     """Tell a space what users care about, and fit its tracker if that is the calibrated one."""
     space = space._replace(care=users_care(world))
     if space.tracker == "calibrated":
-        return space._replace(weights=calibrate(world, space.care, seed))
+        with one_thread():
+            return space._replace(weights=calibrate(world, space.care, seed))
     return space

@@ -71,9 +71,7 @@ def test_dstc2_keeps_to_convlabs_rules_and_comes_back(dstc2, tmp_path):
     assert wozlab.check(tmp_path / "again").slots == wozlab.check(dstc2[0]).slots
 
 
-def test_with_no_corpus_sarsa_contradicts_hardly_more_than_the_rules(
-    corpora, tmp_path
-):
+def test_with_no_corpus_sarsa_contradicts_hardly_more_than_the_rules(corpora, tmp_path):
     study, camrest = tmp_path / "bare", tmp_path / "camrest"
     wozlab.import_corpus(camrest, corpora / "camrest_convlab.zip")
     wozlab.init(study, from_=corpora / "cambridge_restaurants.csv")

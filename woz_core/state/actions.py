@@ -5,7 +5,7 @@ masks off any action may be taken, so one that means nothing falls back on the n
 """
 
 from woz_core.compiled import kernel
-from woz_core.compiled.bits import has, lowest
+from woz_core.compiled.bits import has, lowest, size
 from woz_core.state import coded
 from woz_core.state.belief import (
     ALTERNATIVE,
@@ -179,9 +179,11 @@ def _relax(belief: Belief, index: Index) -> None:
 
 @kernel
 def _present(belief: Belief, index: Index, another: bool) -> None:
-    entity = likeliest_fresh(belief, index) if belief.thorough else belief.fresh
+    entity = belief.fresh
     if not another and (belief.offer_fits or entity == NONE):
         entity = belief.offer if belief.offer_fits else belief.best
+    elif belief.thorough:
+        entity = likeliest_fresh(belief, index)
     if belief.chosen != NONE and not another:
         entity = belief.chosen
     if entity == NONE:
@@ -249,15 +251,15 @@ def _to_mention(belief: Belief, index: Index) -> int:
 def _worth_naming(belief: Belief, index: Index, entity: int) -> int:
     """The slots outside the query that are likeliest to matter, so that the user can object."""
     slots = 0
-    for _ in range(MOST_NAMED * (belief.query[index.constraints] == NONE)):
-        best, most = NONE, WORTH_NAMING
+    for slot in range(index.constraints * (belief.query[index.constraints] == NONE)):
+        if belief.query[slot] < 0 and index.cells[entity, slot] != NONE:
+            slots |= (unheard(belief, slot) > WORTH_NAMING) << slot
+    while size(slots) > MOST_NAMED:
+        least = lowest(slots)
         for slot in range(index.constraints):
-            own = unheard(belief, slot)
-            if own > most and index.cells[entity, slot] != NONE and not has(slots, slot):
-                best, most = slot, own
-        if best == NONE:
-            break
-        slots |= 1 << best
+            if has(slots, slot) and unheard(belief, slot) <= unheard(belief, least):
+                least = slot
+        slots &= ~(1 << least)
     return slots
 
 

@@ -89,6 +89,8 @@ class Belief(Record):
     offered: Annotated[Array, shaped(Int, REMEMBERED)]
     found: Annotated[Array, shaped(Int, MAX_LIST)]
     items: Annotated[Array, shaped(Int, MAX_LIST)]
+    merits: Annotated[Array, shaped(np.float32, SAMPLE)]  # scratch space for choosing a match
+    cells: Annotated[Array, shaped(np.int32, SAMPLE)]
     system: CodedTurn  # the last exchange
     heard: CodedTurn
 

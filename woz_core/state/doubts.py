@@ -59,25 +59,31 @@ def likeliest_fresh(belief: Belief, index: Index) -> int:
     A value counts if it was faintly heard, if many matches share it, and if the user has let it
     pass in the last offer.
     """
-    best, most, sample = belief.fresh, 0.0, min(belief.sampled, SAMPLE)
+    sample, merits = min(belief.sampled, SAMPLE), belief.merits
+    merits[:] = 0.0
+    for slot in range(index.constraints * (sample > 1)):
+        if belief.query[slot] < 0:
+            _weigh_matches(belief, index, slot, sample)
+    best, most = belief.fresh, 0.0
     for n in range(sample):
-        entity, merit = belief.found[n], 0.0
-        if was_offered(belief, entity):
-            continue
-        for slot in range(index.constraints):
-            cell = index.cells[entity, slot]
-            if belief.query[slot] < 0 and cell != NONE:
-                alike = sample * (
-                    has(belief.told, slot) and cell == index.cells[belief.offer, slot]
-                )
-                for other in range(sample):
-                    alike += index.cells[belief.found[other], slot] == cell
-                merit += chance_of(belief, slot, cell) + unheard(belief, slot) * alike / (
-                    2 * sample
-                )
-        if merit > most:
-            best, most = entity, merit
+        if merits[n] > most and not was_offered(belief, belief.found[n]):
+            best, most = belief.found[n], merits[n]
     return best
+
+
+@kernel
+def _weigh_matches(belief: Belief, index: Index, slot: int, sample: int) -> None:
+    """Add to each match's merit the chance that its value is the one that was not heard."""
+    cells, each = belief.cells, unheard(belief, slot) / (2 * sample)
+    passed = index.cells[belief.offer, slot] if has(belief.told, slot) else NONE
+    for n in range(SAMPLE):
+        cells[n] = index.cells[belief.found[n], slot] if n < sample else NONE
+    for n in range(sample):
+        alike = sample * (cells[n] == passed)
+        for other in range(SAMPLE):
+            alike += cells[other] == cells[n]
+        if cells[n] != NONE:
+            belief.merits[n] += chance_of(belief, slot, cells[n]) + each * alike
 
 
 @kernel

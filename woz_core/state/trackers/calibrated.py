@@ -32,6 +32,7 @@ KINDS = UNCHALLENGED + 1
 FOCUS, BIAS, SCORE, BEFORE, RIVAL_BEFORE, ASKED, NAMED, CARE, IS_ANY, IS_NAME, EMPTIES = range(11)
 OTHER_ASKED, HAS_OFFER, REFUSED, STRAY_YES, OBJECTS, MOVES_ON, INFORMS = range(11, 18)
 FEATURES = INFORMS + 1
+assert FEATURES % 3 == 0
 WEIGHTS = KINDS * FEATURES
 ROWS = 8  # values corrected in one turn, at most
 FAINTEST = 0.05  # the score under which a mention is left as it is
@@ -153,9 +154,9 @@ def _correct(belief: Belief, row: Row, weights: Array) -> None:
     row.features[FOCUS] = _logit(focused)
     if len(weights) != WEIGHTS or not 0 < focused < CERTAIN:
         return
-    logit = 0.0
-    for feature in range(FEATURES):
-        logit += weights[row.kind * FEATURES + feature] * row.features[feature]
+    logit, own, features = 0.0, weights[row.kind * FEATURES :], row.features
+    for n in range(0, FEATURES, 3):  # three at a time, so that fewer additions wait for the last
+        logit += own[n] * features[n] + own[n + 1] * features[n + 1] + own[n + 2] * features[n + 2]
     logit = max(logit, row.features[FOCUS] - MOST_CHANGE)
     if row.kind not in (AGAIN, UNCHALLENGED):
         logit = min(logit, row.features[FOCUS] + MOST_CHANGE)
@@ -185,6 +186,6 @@ def track(
             focus(belief, evidence)
             if memory.count:
                 _describe(memory, belief, index, evidence, asked, named)
-            for n in range(memory.count):
+            for n in range(memory.count - 1, -1, -1):  # the best hypothesis has the last word
                 _correct(belief, memory.rows[n], weights)
             close_turn(belief, index, evidence)
