@@ -27,7 +27,7 @@ from woz_core.state.codec import Vocabulary
 from woz_core.state.space import usual_space
 from woz_core.study.folder import Study
 
-MORE = 20  # times as many dialogues measure success, for which they need no transcript
+MORE = 100  # times as many dialogues measure success, for which they need no transcript
 
 
 class Split(NamedTuple):

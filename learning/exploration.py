@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from learning.pessimism import unsupported
+from learning.pessimism import ENOUGH, counts_of
 from learning.policy import Strategy, ranked
 from woz_core.corpus.records import Draw
 from woz_core.state.live import DialogueState
@@ -29,7 +29,7 @@ class Explorer:
     def __init__(self, strategy: Strategy, names: Sequence[str], rate: float) -> None:
         """`rate` is the chance of a try wherever there is a safe action that the corpus lacks."""
         self._strategy, self._names, self._rate = strategy, names, rate
-        self._lacking = unsupported(strategy.support)
+        self._lacking = (ENOUGH - counts_of(strategy.support)).clip(0)
 
     def draw(self, state: DialogueState, tries: int, rng: np.random.Generator) -> tuple[int, Draw]:
         """An action, in a dialogue that has had `tries` so far.

@@ -1,12 +1,12 @@
 """Being pessimistic where the corpus is silent, after MOReL and SPIBB.
 
 A learner finds whatever its simulator gets wrong, and the simulator is least reliable after the
-actions that no wizard took. So in training, an action is charged
+actions that no wizard took. So training charges for an action whose kind the corpus shows n times,
+in a kind of state that it shows m times:
 
-    caution * the cost of a turn * max(0, 1 - n / 5)
+    caution * (15 / (n + 15) + 2 * max(0, 1 - m / 5)) turns
 
-where the corpus shows its kind n times in that kind of state. The kind of action that
-`handcrafted` would take is free. No evaluation includes the charge.
+The kinds of action that the baselines would take are free. No evaluation includes the charge.
 """
 
 from collections import Counter
@@ -23,8 +23,10 @@ from woz_core.state.situations import ACTION_OF, ACTIONS, DOUBTFUL, STATES, Supp
 from woz_core.state.summaries.shape import Observation
 
 CAUTION = 1.0
-UNKNOWN = 2.0
+HALVING = 15  # observations that halve the charge; a few cannot show a small difference
+UNKNOWN = 2.0  # further turns, in a state that the corpus does not show
 ENOUGH = 5  # observations, from which an action counts as within the data
+# `handcrafted`, and the same rules with fewer confirmations and no pardons.
 BASELINES = (Thresholds(), Thresholds(accept=DOUBTFUL, silence=NEVER))
 
 
@@ -40,14 +42,10 @@ def support_of(situations: Iterable[tuple[int, int]]) -> dict[str, dict[str, int
     return support
 
 
-def unsupported(support: Support) -> Array:
-    """[STATES, ACTIONS] from 1 where the corpus shows nothing, down to 0."""
-    return (1 - counts_of(support) / ENOUGH).clip(0)
-
-
 def charges_for(world: World, support: Support, caution: float) -> Array:
-    unknown_state = (1 - counts_of(support).sum(axis=1, keepdims=True) / ENOUGH).clip(0)
-    turns: Array = caution * (unsupported(support) + UNKNOWN * unknown_state)
+    counts = counts_of(support)
+    unknown_state = (1 - counts.sum(axis=1, keepdims=True) / ENOUGH).clip(0)
+    turns: Array = caution * (HALVING / (counts + HALVING) + UNKNOWN * unknown_state)
     return turns * abs(world.reward.turn)
 
 

@@ -15,7 +15,7 @@ from simulator.resampling import Counts, no_counts
 from simulator.users import moves
 from simulator.users.agenda import agenda_user
 from simulator.users.model import UserModel
-from simulator.users.state import NEEDS, PROMPTS
+from simulator.users.state import MOVE_COUNT, NEEDS, PROMPTS
 from woz_core import arrays
 from woz_core.compiled import Array
 from woz_core.limits import MAX_ACTS
@@ -60,6 +60,10 @@ def load_model(path: Path, vocabulary: Vocabulary) -> Model:
     kinds = [name.removesuffix(".habits") for name in saved.arrays if name.endswith(".habits")]
     if summary.user not in kinds:
         raise saved.damaged("it lacks its user model")
+    for kind in kinds if saved.header["format"] == 2 else ():  # it had fewer habits
+        habits, known = agenda_user().habits.copy(), saved.array(f"{kind}.habits", (-1, MOVE_COUNT))
+        habits[: len(known)] = known[: len(habits)]
+        saved.arrays[f"{kind}.habits"] = habits
     return Model(
         summary,
         _tables(saved, "goals", prior_goals(vocabulary.index)),

@@ -39,6 +39,9 @@ HABITS = {
     "refusals": 4,
     "setbacks": 6,
     "answers about the offer": 4,
+    # New ones go last, as model files rely on the order.
+    "constraints that were not said before the offer": 4,
+    "other slots that were not spoken of before it": 4,
 }
 CUE = 0
 _AT = (0, *accumulate(HABITS.values()))
@@ -101,18 +104,22 @@ def habit_rows(user: User) -> tuple[int, ...]:
         _AT[7] + min(user.refusals, 3),
         _AT[8] + min(user.setbacks, 5),
         _AT[9] + min(size(user.told & user.goal.wanted), 3),
+        _AT[10] + (user.offer != NONE) * min(1 + size(user.cared & ~user.said), 3),
+        _AT[11] + (user.offer != NONE) * min(1 + size(user.free & ~user.said), 3),
     )
 
 
 @kernel
 def weigh_moves(user: User, model: UserModel, learned: Array) -> None:
     """Write each move's odds under the regression to `user.odds`."""
-    a, b, c, d, e, f, g, h, i, j = habit_rows(user)
+    a, b, c, d, e, f, g, h, i, j, k, m = habit_rows(user)
     rows = model.habits
-    for n in range(MOVE_COUNT):  # in two passes, as LLVM vectorises no loop over so many rows
+    for n in range(MOVE_COUNT):  # in three passes, as LLVM vectorises no loop over so many rows
         user.odds[n] = learned[n] * rows[a, n] * rows[b, n] * rows[c, n] * rows[d, n] * rows[e, n]
     for n in range(MOVE_COUNT):
         user.odds[n] *= rows[f, n] * rows[g, n] * rows[h, n] * rows[i, n] * rows[j, n]
+    for n in range(MOVE_COUNT):
+        user.odds[n] *= rows[k, n] * rows[m, n]
 
 
 @kernel

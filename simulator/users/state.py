@@ -64,6 +64,7 @@ class User(Record):
     wants: Annotated[Array, shaped(Int, SEARCHABLE)]  # the constraints pursued at present
     named: Annotated[Array, shaped(Int, SEARCHABLE)]  # those for which the system found nothing
     cared: Mask
+    free: Mask  # the other constraint slots
     said: Mask
     confirmed: Mask
     # The entity on offer.
@@ -120,7 +121,7 @@ def begin(user: User, index: Index) -> None:
     for slot in range(index.constraints + 1):
         pursue(user, slot, user.goal.first[slot])
         user.has_fallback |= user.goal.first[slot] != user.goal.final[slot]
-    user.moved = False
+    user.moved, user.free = False, (1 << index.constraints) - 1 & ~user.cared
 
 
 @kernel

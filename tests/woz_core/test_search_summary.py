@@ -109,3 +109,12 @@ def test_under_any_weights_a_belief_is_a_distribution_and_a_clear_value_is_heard
         assert chances == sorted(chances, reverse=True)
         assert 0 < sum(chances) <= 1 + 1e-6
     assert goals[-1]["food"]["swedish"] >= 0.5
+
+
+def test_it_keeps_an_offer_against_a_faint_wish_and_asks_nothing_three_times(state):
+    for _ in range(2):
+        do(hear(state, "null()"), "request(food)")
+    assert "request(food)" not in allowed(hear(state, "null()"))
+    do(hear(state, "inform(food=thai)"), "offer")
+    assert "alternative" not in allowed(hear(state.copy(), ("reqalts()", 0.1)))
+    assert "alternative" in allowed(hear(state, ("reqalts()", 0.4)))

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from woz_core.compiled import Array, Records, entry, kernel
 from woz_core.state.actions import HEARD, HEEDED, NARROW, RELAX
-from woz_core.state.belief import ASK, CLEAR, OFFER, REQMORE, Belief
+from woz_core.state.belief import ALTERNATIVE, ASK, CLEAR, OFFER, REQMORE, Belief
 from woz_core.state.coded import NONE
 from woz_core.state.doubts import droppable, risk, weakest
 from woz_core.state.index import Index
@@ -19,6 +19,7 @@ from woz_core.state.summaries import slots
 from woz_core.state.summaries.shape import Shape, bins, crossed, level_of
 
 ACTIONS = {"confreq": NARROW, "relax": RELAX}  # they follow those of `slots`
+ANOTHER = 0.25  # the least sign of a wish for another entity that allows giving up the offer
 _RISK = (0.01, 0.15, 0.3, 0.45, 0.6, 0.75)
 _RIVAL = (0.05, 0.15)
 _FEATURES = [
@@ -57,17 +58,24 @@ def _write_features(belief: Belief, index: Index, features: Array) -> None:
 
 @kernel
 def _allow(belief: Belief, index: Index, highest_risk: float, mask: Array) -> None:
-    asks = False
-    if belief.offer_fits and belief.informed < HEARD:  # it is for the user to go on
-        mask[: slots.action_number(index, OFFER, NONE)] = False
-        mask[slots.action_number(index, REQMORE, NONE)] |= not mask.any()
+    """Besides what is meaningless, this masks what a person would hardly accept."""
+    questions, asks = slots.action_number(index, OFFER, NONE), False
+    if belief.offer_fits:  # it is for the user to go on, unless a value was heard
+        mask[: index.constraints if belief.informed >= HEARD else questions] = False
+    if belief.reqalts < ANOTHER:
+        mask[slots.action_number(index, ALTERNATIVE, NONE)] = False
+    offers, reqmore = mask[questions], slots.action_number(index, REQMORE, NONE)
+    if offers and belief.informed >= HEEDED:  # a constraint calls for more than "anything else?"
+        mask[reqmore] = False
     for slot in range(index.constraints):
         asks |= mask[slots.action_number(index, ASK, slot)]
-    offers = mask[slots.action_number(index, OFFER, NONE)]
-    if offers and belief.informed >= HEEDED:  # a constraint calls for more than "anything else?"
-        mask[slots.action_number(index, REQMORE, NONE)] = False
     mask[-2] = asks and highest_risk > 0 and weakest(belief, index)[1] < CLEAR
     mask[-1] = offers and droppable(belief, index) != NONE
+    asked = belief.move < OFFER and 0 <= belief.move_slot < index.constraints
+    if belief.repeats and (asked or belief.move == REQMORE):  # no question a third time running
+        mask[slots.action_number(index, belief.move, belief.move_slot)] = False
+    if not mask.any():
+        mask[reqmore] = True
 
 
 @entry
