@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import wozlab
+from tests.support.scripted import scripted_replies
 from tests.support.server import RunningServer
 from tests.support.visits import STORED, Wizard, texts
 from woz_core.acts import format_acts
@@ -50,6 +51,11 @@ def test_its_corpus_model_and_policy_open(old, tmp_path):
         agent = wozlab.Agent(old, policy, seed=0)
         agent.start()
         assert format_acts(agent.hear("inform(food=indian, area=north)").acts) == acts
+
+
+def test_its_policies_take_the_actions_that_they_took_when_released(old):
+    recorded = expected(old)["scripted"]
+    assert {policy: scripted_replies(old, policy) for policy in recorded} == recorded
 
 
 def test_a_session_under_way_goes_on_by_its_old_links(old, database):
