@@ -4,9 +4,9 @@ A member is the fitted simulator with its odds shifted. In each situation, its p
 
     (counts in its own resample of the subjects + 8 draws of its own prior) / their sum
 
-relative to the mean of that over all members. So where the corpus has many
-observations the members differ only as other subjects would have. Where it has few, they differ as
-the priors do, and those are wide enough to hold terse, careless and impatient users.
+relative to the mean of that over all members. So where the corpus has many observations, the
+members differ only as other subjects would have. Where it has few, they differ as the priors do,
+and those are wide enough to hold terse, careless and impatient users.
 """
 
 from typing import NamedTuple
@@ -35,7 +35,7 @@ class Population(NamedTuple):
     tilts: Tilt
     detours: Array
     noise: Array  # a factor on the odds of an error
-    persistence: Array  # two turns with one content meet the same noise with its square as chance
+    persistence: Array  # the chance that a turn meets the noise that belongs to its content
 
 
 @kernel
@@ -96,7 +96,7 @@ def populate(
         tilts,
         _members(counts.detours, prior_detours(index), spread(WIDE, 1, 3)),
         np.ones(RESAMPLES) if fixed_rate else noise[:, 1] / noise[:, 0],
-        np.sqrt((1 - right_again / fresh[:, 0]).clip(0, 1)),
+        np.sqrt((1 - right_again / fresh[:, 0]).clip(0, 1)),  # a mistake recurs if both turns do
     )
 
 

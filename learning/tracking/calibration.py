@@ -15,7 +15,7 @@ from woz_core.state.trackers.calibrated import FEATURES, FOCUS, KINDS, ROWS, Row
 ROUNDS = (1500, 4000)  # dialogues. The tracker reads its own last belief, so it is fitted twice
 LANES = 500
 SLIPS = 0.2  # the share of turns in which the system takes any allowed action
-BRISK = Thresholds(accept=0.6, values=2, risk=0.1, passing=0.8)
+RULES = Thresholds(accept=0.6, values=2, risk=0.1, passing=0.8)
 FEWEST = 20  # rows of one kind that are right, and that are wrong
 
 
@@ -52,7 +52,7 @@ def _rows(
     """Each value that was in play, and whether it was the user's goal."""
     environment = Environment(world, LANES, dialogues, users, space)
     memory, wants = np.asarray(environment.minds.memory), np.asarray(environment.lanes)["user"]
-    rules, rng = Handcrafted(world.entities, BRISK, space), np.random.default_rng(users)
+    rules, rng = Handcrafted(world.entities, RULES, space), np.random.default_rng(users)
     rows, right = [np.asarray(Row.many(0))], [np.zeros(0, bool)]
 
     class Watched:
