@@ -65,10 +65,18 @@ def test_a_faintly_heard_value_picks_among_the_matches(state):
 
 
 def test_relax_drops_a_doubtful_value_once_and_never_a_clear_one(state):
+    alone = hear(state.copy(), ("inform(food=swedish)", 0.6))
+    do(alone, "offer")
+    assert "relax" not in allowed(hear(alone, "null()"))
     hear(state, "inform(food=indian)")
+    assert "relax" not in allowed(hear(state.copy(), ("inform(area=south)", 0.6)))  # so early
+    do(state, "offer")
     assert "relax" not in allowed(hear(state.copy(), "inform(area=south)"))
     live = hear(state, ("inform(area=south)", 0.6)).copy()
-    assert do(state, "relax") == "offer(name=Cedar)&inform(food=indian)&inform(area=north)"
+    assert (
+        do(state, "relax")
+        == "offer(name=Cedar)&inform(food=indian)&inform(area=north)&inform(phone=0103)"
+    )
     live.note(Turn(SystemTurn("", state.system_acts, "model", 0)))  # as a server reads its log
     assert hear(state, "ack()").query == hear(live, "ack()").query == {"food": "indian"}
     assert hear(state, ("inform(area=south)", 0.6)).query["area"] == "south"

@@ -90,16 +90,19 @@ def _weigh_matches(belief: Belief, index: Index, slot: int, sample: int) -> None
 def droppable(belief: Belief, index: Index) -> int:
     """Where nothing matches, the slot of the least sure value without which something would.
 
-    NONE if there is none. A value is dropped only once, and a clear one never.
+    NONE if there is none. A value is dropped only once, and never if it is clear or the only one.
+    It must have come after an offer, or the user must have had a chance to correct it.
     """
     if belief.matches or belief.query[index.constraints] != NONE:
         return NONE
-    least, sure = NONE, CLEAR
+    least, sure, values = NONE, CLEAR, 0
     for slot in range(index.constraints):
         value = belief.query[slot]
-        if value >= 0 and belief.p[slot, 0] < sure and not has(belief.dropped, slot):
+        values += value >= 0
+        late = belief.offer != NONE or belief.refused or belief.questions[slot] > 0
+        if value >= 0 and late and belief.p[slot, 0] < sure and not has(belief.dropped, slot):
             belief.query[slot] = NONE
             if search(index, belief.query, belief.probe):
                 least, sure = slot, belief.p[slot, 0]
             belief.query[slot] = value
-    return least
+    return least if values > 1 else NONE
