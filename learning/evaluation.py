@@ -14,6 +14,9 @@ from woz_core.state.space import Space
 
 LANES = 1024
 _Z = 1.959964
+# No amount of data removes what the models cannot express. With users that they did not make, that
+# put forecasts off by about this share of the standard deviation of one dialogue's reward.
+MISFIT = 0.07
 
 
 class Estimate(NamedTuple):
@@ -68,18 +71,19 @@ def share_of(successes: Array) -> Estimate:
     return Estimate(share, max(0.0, centre - margin), min(1.0, centre + margin))
 
 
-def forecast_of(values: Array, members: Array) -> Estimate:
+def forecast_of(values: Array, members: Array, misfit: float = 0.0) -> Estimate:
     """The mean, with the interval in which the real users' mean should lie.
 
     Any one member of the population might be the truth, so the interval is that of a further
     member's mean. The members' variance is estimated as in a one-way random-effects model, which
     takes out the chance in their dialogues. With one dialogue each, it cannot be told from that.
+    `misfit` allows for an error that all members share, in standard deviations of the values.
     """
     values, (_, group, sizes) = values.astype(float), np.unique(members, False, True, True)
     mean, means = float(values.mean()), np.bincount(group, values) / sizes
     within = ((values - means[group]) ** 2).sum() / max(1, len(values) - len(sizes))
     between = max(0.0, means.var(ddof=1) - within * (1 / sizes).mean())
-    variance = between + between / len(sizes) + values.var(ddof=1) / len(values)
+    variance = between + between / len(sizes) + values.var(ddof=1) * (1 / len(values) + misfit**2)
     margin = float(stdtrit(len(sizes) - 1, 0.975) * np.sqrt(variance))
     return Estimate(mean, mean - margin, mean + margin)
 
@@ -90,7 +94,8 @@ def lead_of(outcomes: Array, others: Array) -> Estimate:
 
 
 def score(outcomes: Array) -> Score:
-    reward, success, turns = (forecast_of(outcomes[k], outcomes["member"]) for k in Score._fields)
+    members = outcomes["member"]
+    reward, success, turns = (forecast_of(outcomes[key], members, MISFIT) for key in Score._fields)
     least = share_of(outcomes["success"])
     low, high = max(0.0, min(success.low, least.low)), min(1.0, max(success.high, least.high))
     return Score(reward, Estimate(success.mean, low, high), turns)

@@ -23,7 +23,9 @@ from woz_core.study.folder import Study
 def width(folder, dialogues=100_000):
     world = assemble(Study(folder), reward="standard").world
     outcomes = evaluation.run(world, Handcrafted(world.entities).strategy, dialogues, 0)
-    reward = evaluation.score(outcomes).reward
+    reward = evaluation.forecast_of(outcomes["reward"], outcomes["member"])
+    whole = evaluation.score(outcomes).reward  # which allows for the models' misfit too
+    assert whole.high - whole.mean > max(0.1 * outcomes["reward"].std(), reward.high - reward.mean)
     return reward.high - reward.low
 
 

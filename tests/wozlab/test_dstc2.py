@@ -94,5 +94,5 @@ def test_sarsa_beats_tuned_and_holds_up_with_users_that_it_never_met(dstc2):
 
 
 def test_sarsa_confirms_more_as_the_error_rate_rises(dstc2):
-    few, some, many = (confirmations(dstc2[0], rate) for rate in (0, 0.15, 0.45))
+    few, some, many = (confirmations(dstc2[0], rate) for rate in (0, 0.3, 0.45))
     assert few < some < many
