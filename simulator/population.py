@@ -74,7 +74,9 @@ def populate(
     # The error model's rate is that of all turns. Here those that repeat a mistake are set apart.
     fresh = np.maximum(0, counts.error - counts.error_again)
     fresh = _members(fresh, errors, graded(NARROW, [0, 1]))
-    noise = fresh / normalised(counts.error.mean(axis=0) + PRIOR_WEIGHT * errors)
+    overall = counts.error.mean(axis=0) + PRIOR_WEIGHT * errors
+    usual = overall - counts.error_again.mean(axis=0)
+    noise = (usual[None].repeat(RESAMPLES, axis=0) if fixed_rate else fresh) / overall
     again = yes_or_no(errors[1] + errors[0] * SAME_MISTAKE)
     right_again = _members(counts.error_again, again, graded(WIDE, [0, 1]))[:, 0]
     prior = prior_goals(index)
@@ -95,7 +97,7 @@ def populate(
         ),
         tilts,
         _members(counts.detours, prior_detours(index), spread(WIDE, 1, 3)),
-        np.ones(RESAMPLES) if fixed_rate else noise[:, 1] / noise[:, 0],
+        noise[:, 1] / noise[:, 0],
         np.sqrt((1 - right_again / fresh[:, 0]).clip(0, 1)),  # a mistake recurs if both turns do
     )
 

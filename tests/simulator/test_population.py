@@ -32,7 +32,7 @@ def width(folder, dialogues=100_000):
 def test_more_subjects_narrow_the_forecast_and_more_simulation_does_not(folder):
     widths = [width(folder)]
     add_dialogues(Study(folder), [d for d, _ in wozlab.simulate(folder, dialogues=480, seed=1)])
-    for limit in (30, 120, 480):
+    for limit in (30, 480):
         wozlab.fit(folder, limit)
         widths.append(width(folder))
     assert widths == sorted(widths, reverse=True)

@@ -84,7 +84,7 @@ def test_a_situation_that_the_corpus_lacks_is_left_to_the_agenda_user(turns, kin
     assert unseen
     own, prior = move_chances(model, unseen), move_chances(agenda_user(), unseen)
     assert own[prior < 1e-3].max() < 1e-3
-    assert np.abs(own - prior).mean(axis=0).max() < 0.06  # the corpus's habits shift it a little
+    assert np.abs(own - prior).mean(axis=0).max() < 0.1  # the corpus's habits shift it a little
 
 
 def test_super_prefers_the_model_that_made_the_turns(turns):

@@ -111,7 +111,7 @@ def test_with_no_weights_the_calibrated_tracker_is_focus_deny(exchanges):
 @given(lists, st.integers(0, 99))
 def test_under_any_weights_a_belief_is_a_distribution_and_a_clear_value_is_heard(exchanges, seed):
     weights = np.random.default_rng(seed).normal(0, 5, calibrated.WEIGHTS).astype(np.float32)
-    clear = [("inform(food=swedish)", 0.9), ("inform(food=thai)", 0.1)]
+    clear = [("inform(food=swedish)", 0.91), ("inform(food=thai)", 0.09)]
     goals = [*follow(Space("calibrated", weights=weights), [*exchanges, clear])]
     for chances in ([*slot.values()] for goal in goals for slot in goal.values()):
         assert chances == sorted(chances, reverse=True)

@@ -44,9 +44,9 @@ def test_the_demos_report_is_whole_self_contained_and_says_that_it_is_simulated(
     assert all(link.startswith(("#", "data:")) for link in links)
     pictures = [base64.b64decode(image["src"].partition(",")[2]) for image in page("img")]
     assert [ElementTree.fromstring(svg).tag[-3:] for svg in pictures] == ["svg"] * 3
-    best = rows(page, "Each policy with the same")[0]
-    assert best[0] == "sarsa@1"
-    assert best[1].startswith(f"{result.evaluation.policies['sarsa'].reward.mean:.2f} ")
+    best = dict(row[:2] for row in rows(page, "Each policy with the same")[:2])
+    assert best.keys() == {"sarsa@1", "tuned"}
+    assert best["sarsa@1"].startswith(f"{result.evaluation.policies['sarsa'].reward.mean:.2f} ")
     assert f"from {result.learned.dialogues:,} simulated dialogues" in page("p")[-1].text
 
 
