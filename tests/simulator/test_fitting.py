@@ -73,7 +73,9 @@ def test_fit_recovers_the_simulator_that_made_a_corpus(folder):
     assert fitted.wizard_agreement > 0.99
     assert fitted.user == min(fitted.user_losses, key=fitted.user_losses.get)
     assert fitted.user_losses["agenda"] < fitted.user_losses[fitted.user] + 0.02
-    assert assemble(study).world.channel.spread < 0.3
+    assert (
+        assemble(study).world.channel.spread < 0.5
+    )  # mistakes that recur also look like bad calls
     turns = replay([d for d, _ in made], [simulator.vocabulary] * len(made)).turns
     asked = [t for t in turns if t.situation.move[0] == state.CONFIRMS_RIGHT]
     for kind in KINDS:

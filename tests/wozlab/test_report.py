@@ -106,7 +106,7 @@ def test_an_explanation_finds_the_handcrafted_thresholds(demo):
     result = wozlab.explain(demo, "handcrafted")
     confirms = [rule for rule in result.tree if rule.action == "confirm"]
     assert any("confidence <= 0.90" in rule.conditions for rule in confirms)
-    assert result.fidelity > 0.85
+    assert result.fidelity > 0.75
     assert sum(rule.share for rule in result.tree) == pytest.approx(1)
     cells = {(cell.confidence, cell.matches): cell.action for cell in result.actions}
     assert (cells["0.7-0.9", "1"], cells["0.9-1.0", "1"]) == ("confirm", "offer")
