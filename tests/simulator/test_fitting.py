@@ -58,6 +58,8 @@ def test_fit_recovers_the_simulator_that_made_a_corpus(folder):
     confirming[:] = 0
     confirming[..., [NUMBER["affirm"], NUMBER["affirm+inform"]]] = 0.3, 0.7
     world = simulator.world._replace(user=agenda_user()._replace(move=own))
+    for tilt in world.population.tilts:  # so that all members are this one user
+        tilt.fill(1)
     policy = Handcrafted(world.entities)
     made = [*transcribe(simulator._replace(world=world), study, Strategy(policy), 0, 800)]
     add_dialogues(study, [dialogue for dialogue, _ in made])
