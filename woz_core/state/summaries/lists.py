@@ -27,19 +27,11 @@ _CHOICE_AT, _COUNT = 2 * (len(SIZES) + 1), len(_FEATURES)
 
 
 def shape(constraints: Sequence[str]) -> Shape:
-    layout, features, actions, _ = slots.shape(constraints)
-    layout = layout._replace(
-        global_features=layout.global_features + _COUNT,
-        global_kinds=layout.global_kinds + len(ACTIONS),
-    )
     table = Table.of(
         [one_hot(0, range(_CHOICE_AT)), one_hot(_CHOICE_AT, [0, 1, 1, 1]), *slots.coarse(_COUNT)]
     )
-    features = [name.replace(": open and is", ": would narrow and is") for name in features]
-    actions |= {name: (kind, NONE) for name, kind in ACTIONS.items()}
-    return Shape(
-        layout, [*_FEATURES, *features], actions, table if layout.slots <= TABLED_SLOTS else None
-    )
+    own = slots.extended(constraints, _FEATURES, ACTIONS, "would narrow and is")
+    return own._replace(table=table) if own.layout.slots <= TABLED_SLOTS else own
 
 
 @kernel

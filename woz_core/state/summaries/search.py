@@ -31,14 +31,7 @@ _RIVAL_AT, _COUNT = len(_RISK) + 2, len(_FEATURES)
 
 
 def shape(constraints: Sequence[str]) -> Shape:
-    layout, features, actions, _ = slots.shape(constraints)
-    layout = layout._replace(
-        global_features=layout.global_features + _COUNT,
-        global_kinds=layout.global_kinds + len(ACTIONS),
-    )
-    features = [name.replace(": open and is", ": risk of") for name in features]
-    actions |= {name: (kind, NONE) for name, kind in ACTIONS.items()}
-    return Shape(layout, [*_FEATURES, *features], actions, None)
+    return slots.extended(constraints, _FEATURES, ACTIONS, "risk of")
 
 
 @kernel

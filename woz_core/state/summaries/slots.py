@@ -5,7 +5,7 @@ block is a row of one-hot groups, and a group may cross several properties, beca
 sees no interaction that it is not given.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 from woz_core.compiled import Array, Records, entry, kernel
@@ -74,6 +74,23 @@ def shape(constraints: Sequence[str]) -> Shape:
     actions = per_slot(SLOT_KINDS, constraints)
     actions |= {name: (OFFER + n, NONE) for n, name in enumerate(GLOBAL_KINDS)}
     return Shape(layout, features, actions, _table(layout))
+
+
+def extended(
+    constraints: Sequence[str], first: Sequence[str], kinds: Mapping[str, int], open_as: str
+) -> Shape:
+    """This shape with global features before its own, more actions after them, and no table.
+
+    `open_as` names what the extending summary writes in each slot's open column.
+    """
+    layout, features, actions, _ = shape(constraints)
+    layout = layout._replace(
+        global_features=layout.global_features + len(first),
+        global_kinds=layout.global_kinds + len(kinds),
+    )
+    features = [name.replace(": open and is", f": {open_as}") for name in features]
+    actions |= {name: (kind, NONE) for name, kind in kinds.items()}
+    return Shape(layout, [*first, *features], actions, None)
 
 
 def coarse(first: int = 0) -> list[list[tuple[int, float, int]]]:
