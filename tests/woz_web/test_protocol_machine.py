@@ -19,7 +19,7 @@ from woz_core.corpus.replay import Replay
 from woz_core.errors import WozlabError
 from woz_core.store.backends import StoreError
 from woz_core.study.folder import Study
-from woz_web.sessions import commands, views
+from woz_web.sessions import commands, subject_view, wizard_view
 from woz_web.sessions.lab import Lab
 
 STUDY = """\
@@ -59,8 +59,8 @@ class Protocol(RuleBasedStateMachine):
         Path(self.scratch.name, "study.yaml").write_text(STUDY)
         self.study, self.ids = Study(self.scratch.name), count(10_000_000)
         self.pages = {
-            "subject": Page(lambda session, after: views.for_subject(session, after, str)),
-            "wizard": Page(views.for_wizard),
+            "subject": Page(lambda session, after: subject_view.for_subject(session, after, str)),
+            "wizard": Page(wizard_view.for_wizard),
         }
         self.acknowledged, self.refused, self.dropping = {}, [], False
         self.labs = [self.start(), self.start()]

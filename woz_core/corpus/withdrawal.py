@@ -1,35 +1,13 @@
-"""Erasing a subject, at their own debrief or later."""
+"""Which sessions a withdrawal covers, and what it leaves of them in the log."""
 
 import secrets
-import shutil
-import time
-from dataclasses import dataclass
-from pathlib import Path
 
 from woz_core.corpus.records import Exit
-from woz_core.corpus.replay import Replay
 from woz_core.errors import WozlabError
-from woz_core.store.backends import PostgreSQL
-from woz_core.store.copies import copies_made
-from woz_core.store.database import EventStore, now
+from woz_core.store.database import now
 from woz_core.store.events import Erasure, Event, Exited, Session, Withdrew
 from woz_core.store.log import Entry, Transaction
 from woz_core.study.folder import Study
-
-SCRUB_WITHIN = 60  # seconds for which a backup or an export may keep the journal in use
-ON_POSTGRESQL = (
-    "PostgreSQL keeps deleted rows in its files until `VACUUM FULL events, sessions`, and in its "
-    "write-ahead log until that is recycled. Its WAL archives, dumps, backups and, if statements "
-    "are logged, its log keep them for as long as they are kept. Ask whoever runs it."
-)
-
-
-@dataclass(frozen=True)
-class Withdrawn:
-    subjects: list[str]  # a recruit who was turned away and came back has several pseudonyms
-    dialogues: int
-    earlier: list[str]  # what was made while the data was there, which the erasure does not reach
-    notes: list[str]
 
 
 def withdrawal(session: Session, seq: int, exit: Exit, message: str | None = None) -> list[Entry]:
@@ -49,63 +27,7 @@ def _ending(name: str, seq: int, at: int, exit: Exit, message: str | None) -> li
     return [Event(name, seq + 1, at, Exited(exit), message), Event(name, seq + 2, at, Withdrew())]
 
 
-def erase_recordings(study: Study, session: Session) -> None:
-    """A visit's recordings are in a folder named by its id. An imported id is never a path."""
-    for folder in study.recordings.iterdir() if study.recordings.is_dir() else ():
-        if folder.name == session.id:
-            shutil.rmtree(folder)
-
-
-def made_meanwhile(study: Study, reading: Transaction, since: int, until: int) -> list[str]:
-    """Backups, exports, reports, models and policies that may hold a subject's words."""
-    made = [copy.path for copy in copies_made(reading) if since <= copy.at <= until]
-    models = study.model, study.understanding
-    files = [*models, *sorted(study.policies.glob("*/*.npz")), *sorted(study.reports.glob("*"))]
-    made += [
-        str(f.resolve())
-        for f in filter(Path.is_file, files)
-        if since <= f.stat().st_mtime * 1000 <= until
-    ]
-    return [*dict.fromkeys(made)]
-
-
-def erase_subject(study: Study, who: str) -> Withdrawn:
-    """Doing it again changes nothing, and names the same files."""
-    with EventStore(study.database) as store:
-        with store.writing() as writing:
-            sessions, dialogues, until = _sessions_of(study, writing, who.strip()), 0, 0
-            for session, log in list(writing.logs_of(session.id for session in sessions)):
-                replay, seq = Replay(session, log), log[-1].seq if log else 0
-                dialogues += len(replay.dialogues)
-                if replay.withdrew_at is None or session.recruit:
-                    entries = withdrawal(session, seq, replay.exit or "left_early")
-                    writing.append(entries, writing.position())
-                until = max(until, replay.withdrew_at or now() + 1)
-            earlier = made_meanwhile(study, writing, min(session.at for session in sessions), until)
-        for session in sessions:
-            erase_recordings(study, session)
-        _scrub(store, sessions[0].subject)
-    notes = [ON_POSTGRESQL] if isinstance(store.backend, PostgreSQL) else []
-    if any(session.source == "imported" for session in sessions):
-        notes.append(
-            "The corpus that they were imported from is unchanged, and so is an entity table that "
-            "the import pieced together from what the system said to them."
-        )
-    return Withdrawn(sorted({session.subject for session in sessions}), dialogues, earlier, notes)
-
-
-def _scrub(store: EventStore, subject: str) -> None:
-    deadline = time.monotonic() + SCRUB_WITHIN
-    while not store.scrub():
-        if time.monotonic() > deadline:
-            raise WozlabError(
-                f"{store.backend.name}: another program is reading it, so the journal still "
-                f"holds the erased text. Close that, and withdraw {subject} again."
-            )
-        time.sleep(0.2)
-
-
-def _sessions_of(study: Study, reading: Transaction, who: str) -> list[Session]:
+def sessions_of(study: Study, reading: Transaction, who: str) -> list[Session]:
     """By pseudonym, by recruitment id, or by the id of one of their sessions."""
     sessions = reading.sessions()
     subjects = {s.subject for s in sessions if who and who in (s.subject, s.person)}

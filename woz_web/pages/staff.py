@@ -9,9 +9,9 @@ from flask.typing import ResponseReturnValue
 
 from learning import library
 from woz_core.acts import format_acts
+from woz_core.corpus.erasure import ON_POSTGRESQL, made_meanwhile
 from woz_core.corpus.labelling import suggestions
 from woz_core.corpus.records import Exit
-from woz_core.corpus.withdrawal import ON_POSTGRESQL, made_meanwhile
 from woz_core.store.backends import PostgreSQL, StoreError
 from woz_core.store.log import Transaction
 from woz_web.access.identity import Access

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
 
+from woz_core.corpus.erasure import erase_recordings
 from woz_core.corpus.records import Source
-from woz_core.corpus.withdrawal import erase_recordings, withdrawal
+from woz_core.corpus.withdrawal import withdrawal
 from woz_core.store.backends import StoreError
 from woz_core.store.database import EventStore, now
 from woz_core.store.events import AnyBody, Arrived, Assigned, Event, MarkedPilot, Session, Withdrew

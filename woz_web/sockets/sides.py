@@ -9,7 +9,7 @@ from woz_core.corpus.labelling import interpret
 from woz_core.errors import WozlabError
 from woz_core.store.backends import StoreError
 from woz_web.access.rules import WIZARDS
-from woz_web.sessions import desk, views
+from woz_web.sessions import desk, subject_view, wizard_view
 from woz_web.sessions.commands import SubjectCommand, Take, TakeOver, WizardCommand
 from woz_web.sessions.session import LiveSession
 from woz_web.sessions.views import View
@@ -59,7 +59,7 @@ class SubjectSide:
 
     def on_sync(self, data: object) -> View:
         after = _read(data, int, self._refusal)
-        return views.for_subject(self._session, after, self._exchange.sign)
+        return subject_view.for_subject(self._session, after, self._exchange.sign)
 
     def on_send(self, data: object) -> None:
         self._lab.from_subject(self._session, _read(data, SubjectCommand, self._refusal))
@@ -83,9 +83,9 @@ class WizardSide:
 
     def on_queue(self, _data: object) -> View:
         """A session that is left out has not begun, or has ended."""
-        sessions = filter(views.listing, self._lab.sessions.values())
+        sessions = filter(wizard_view.listing, self._lab.sessions.values())
         return {
-            "entries": [views.in_queue(session) for session in sessions],
+            "entries": [wizard_view.in_queue(session) for session in sessions],
             "wizards": sorted(self._lab.attendance.wizards),
             "trouble": self._lab.trouble,
         }
@@ -101,7 +101,7 @@ class WizardSide:
             self._exchange.sockets.leave_room(self._sid, self._following, WIZARDS)
         self._following = about.session
         self._exchange.join(self._sid, about.session, WIZARDS)
-        return views.for_wizard(session, about.after)
+        return wizard_view.for_wizard(session, about.after)
 
     def on_desk(self, data: object) -> View:
         return desk.desk(self._about(data)[0], _read(data, desk.Choices))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from woz_core.corpus.withdrawal import Withdrawn, erase_subject
+from woz_core.corpus.erasure import Withdrawn, erase_subject
 from woz_core.store.backup import back_up, new_backup_folder
 from woz_core.store.database import EventStore
 from woz_core.study.folder import Folder, Study

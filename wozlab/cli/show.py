@@ -22,8 +22,8 @@ from wozlab.reporting.words import (
 
 if TYPE_CHECKING:
     from simulator.assembly import Setup
+    from woz_core.corpus.erasure import Withdrawn
     from woz_core.corpus.records import Dialogue
-    from woz_core.corpus.withdrawal import Withdrawn
     from woz_core.exporting.writing import Exported
     from woz_core.importing.adding import Imported
     from woz_web.server import Links
