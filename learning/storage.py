@@ -39,6 +39,7 @@ FORMS: dict[type, str] = {
 class _Header(msgspec.Struct):
     masks: bool
     most_apologies: Annotated[int, msgspec.Meta(gt=0, le=sys.maxsize)]
+    heeds_refusals: bool = False  # a file from before there was the choice goes on acting alike
     support: Support = {}
 
 
@@ -56,6 +57,7 @@ def write_policy(
         "summary": space.summary,
         "masks": space.masks,
         "most_apologies": space.most_apologies,
+        "heeds_refusals": space.heeds_refusals,
         "features": shape.features,
         "actions": [*shape.actions],
         **details,
@@ -93,7 +95,9 @@ def read_policy(path: Path, domain: Domain, index: Index, rng: np.random.Generat
         own = msgspec.convert(saved.header, _Header)
     except msgspec.ValidationError:
         raise saved.damaged("its header") from None
-    space = Space(tracker, summary, own.masks, weights, care, own.most_apologies)
+    space = Space(
+        tracker, summary, own.masks, weights, care, own.most_apologies, own.heeds_refusals
+    )
     shape = space.shape(domain.constraints)
     if [saved.header.get("features"), saved.header.get("actions")] != [
         shape.features,

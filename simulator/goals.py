@@ -14,10 +14,9 @@ from simulator.tables import Fitted, fit_table, yes_or_no
 from woz_core.compiled import Array, Int, Mask, Record, entry, kernel, shaped
 from woz_core.compiled.bits import has, size
 from woz_core.corpus.records import Task
-from woz_core.state.belief import SEARCHABLE
 from woz_core.state.codec import Codec, Vocabulary
 from woz_core.state.coded import ANY, NONE
-from woz_core.state.index import Index, find, search
+from woz_core.state.index import SEARCHABLE, Index, find, search
 
 PLAIN, ALTERNATIVE, FALLBACK, IMPOSSIBLE = range(4)
 CHOSEN = 5  # how many slots are already in the goal: 0 to 3, or more

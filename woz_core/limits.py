@@ -13,6 +13,7 @@ MAX_STUDY_DEPTH = 12
 MAX_STUDY_NODES = 200_000  # counted with aliases expanded
 MAX_CALL_BYTES = 20_000_000
 MAX_ACTS = 128  # in one turn, or over all the hypotheses of one n-best list
+MAX_REFUSALS = 20  # values that one user has ruled out; the least sure makes room for another
 MAX_LIST = 50  # entities, spoken or shown at once
 MAX_ACT_TEXT = 10_000
 MAX_MESSAGE = 2_000  # characters typed in one message

@@ -91,6 +91,9 @@ def _take_refusal(user: User, index: Index, system: CodedTurn) -> None:
     for n in range(system.length):
         act = system.acts[n]
         refuses |= act.type in (coded.CANTHELP, coded.EXCEPTION)
+        if act.type == coded.EXCEPTION and 0 <= act.slot < index.constraints:
+            wrong = True  # the system has ruled out a value, which a user answers with their wish
+            user.mistaken |= 1 << act.slot
         excepts |= act.type == coded.EXCEPTION
         if act.type == coded.CANTHELP and 0 <= act.slot <= index.constraints and act.value >= 0:
             user.named[act.slot] = act.value

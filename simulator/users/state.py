@@ -13,9 +13,8 @@ from woz_core.acts import LISTS, SYSTEM_ACTS
 from woz_core.compiled import Array, Int, Mask, Record, kernel, shaped
 from woz_core.compiled.bits import size
 from woz_core.state import coded
-from woz_core.state.belief import SEARCHABLE
 from woz_core.state.coded import NONE, CodedTurn
-from woz_core.state.index import Index, fits
+from woz_core.state.index import SEARCHABLE, Index, fits
 
 # What the system has just done, relative to the goal.
 PROMPTS = (

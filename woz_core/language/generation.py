@@ -11,7 +11,10 @@ from woz_core.study.domain import Domain
 class Generator:
     def __init__(self, domain: Domain, templates: Mapping[str, str]) -> None:
         self._domain = domain
-        self._templates = {name: t.default for name, t in TEMPLATES.items()} | dict(templates)
+        self._templates = {name: t.default for name, t in TEMPLATES.items()}
+        if "canthelp.exception" in templates:  # it says nearly the same, in the study's own words
+            self._templates["canthelp.refused"] = templates["canthelp.exception"]
+        self._templates |= templates
 
     def say(self, acts: Sequence[Act], known: bool = False) -> str:
         """One sentence an act. If the user has `known` the entity, its offer is left implicit."""
@@ -56,10 +59,7 @@ class Generator:
 
     def _sentence(self, act: Act, turn: Sequence[Act], name: str) -> str:
         if act.type.startswith("canthelp"):
-            named = [(a.slot or "", a.value or "") for a in turn if a.type == "canthelp"]
-            exception = any(a.type == "canthelp.exception" for a in turn)
-            key = "canthelp.exception" if exception else "canthelp"
-            return self._fill(key, phrases=self._phrases(named)).replace(" .", ".")
+            return self._no_match(turn)
         if act.type in (*LISTS, "matching"):
             return self._enumerate(act, turn)
         if act.slot is None:
@@ -74,6 +74,20 @@ class Generator:
         return self._fill(
             key, act.slot, name=name, value=value, phrase=self._phrase(act.slot, value)
         )
+
+    def _no_match(self, turn: Sequence[Act]) -> str:
+        phrases = self._phrases((a.slot or "", a.value or "") for a in turn if a.type == "canthelp")
+        excepted = [act for act in turn if act.type == "canthelp.exception"]
+        if not excepted:
+            text = self._fill("canthelp", phrases=phrases)
+        elif any(act.slot == NAME for act in excepted):
+            text = self._fill("canthelp.exception", phrases=phrases)
+        else:
+            refused = [self._phrase(act.slot or "", act.value or "") for act in excepted]
+            text = self._fill(
+                "canthelp.refused", phrases=phrases, refused=self._list(refused, "or")
+            )
+        return text.replace(" .", ".").replace(" ,", ",")
 
     def _enumerate(self, act: Act, turn: Sequence[Act]) -> str:
         """The whole list is worded at its first item."""

@@ -28,6 +28,9 @@ TEMPLATES = {
     "inform.unknown": Template("I do not have the {label} of {name}.", ("label", "name")),
     "canthelp": Template("Sorry, I found nothing {phrases}.", ("phrases",)),
     "canthelp.exception": Template("Sorry, I found nothing else {phrases}.", ("phrases",)),
+    "canthelp.refused": Template(
+        "Sorry, I found nothing {phrases}, except {refused}.", ("phrases", "refused")
+    ),
     "list": Template("I found these {phrases}: {names}. Which one?", ("phrases", "names", "count")),
     "show": Template("Here are {count} {phrases}. Pick one.", ("phrases", "count")),
     "reqmore": Template("Can I help you with anything else?"),

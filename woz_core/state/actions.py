@@ -25,8 +25,8 @@ from woz_core.state.belief import (
     top_request,
 )
 from woz_core.state.coded import NONE, CodedTurn, add_act
-from woz_core.state.doubts import droppable, likeliest_fresh, risk, unheard, weakest
-from woz_core.state.index import Index, fits, search
+from woz_core.state.doubts import droppable, likeliest_fresh, risk, rules_out, unheard, weakest
+from woz_core.state.index import Index, first_holder, fits, search
 
 # The kinds besides those that a belief records as the system's last move.
 CONFREQ, GREET, BY_CONSTRAINTS, BY_NAME, MORE, CHECK, SPEAK, SHOW = range(WELCOME + 1, WELCOME + 9)
@@ -284,9 +284,14 @@ def _describe(index: Index, entity: int, slots: int, system: CodedTurn) -> None:
 
 @kernel
 def _refuse(belief: Belief, index: Index, system: CodedTurn) -> None:
-    """Say that nothing fits the query, apart from any matches that were offered before."""
+    """Say that nothing fits the query, apart from what was offered before or was ruled out."""
     for slot in range(index.constraints + 1):
         if belief.query[slot] >= 0:
             add_act(system, coded.CANTHELP, slot, belief.query[slot])
     for n in range(belief.matches):
         add_act(system, coded.EXCEPTION, index.constraints, belief.found[n])
+    for n in range(belief.refusal_count):
+        slot, value = belief.refusals[n].slot, belief.refusals[n].value
+        if rules_out(belief, index, value):
+            named = first_holder(index, value) if slot == index.constraints else value
+            add_act(system, coded.EXCEPTION, slot, named)

@@ -4,18 +4,19 @@ from typing import Annotated
 
 import numpy as np
 
-from woz_core.compiled import Array, Float, Int, Mask, Record, kernel, shaped
+from woz_core.compiled import Array, Float, Int, Mask, Record, Records, kernel, shaped
 from woz_core.compiled.bits import has
-from woz_core.limits import MAX_CONSTRAINT_SLOTS, MAX_LIST, MAX_SLOTS
+from woz_core.limits import MAX_LIST, MAX_REFUSALS, MAX_SLOTS
 from woz_core.state import coded
 from woz_core.state.coded import NONE, CodedTurn, act_number
-from woz_core.state.index import Index, fits, holds, search, search_and_count
+from woz_core.state.index import SEARCHABLE, Index, fits, holds, search, search_and_count
 
-SEARCHABLE = MAX_CONSTRAINT_SLOTS + 1  # the name too
+QUERY = SEARCHABLE + MAX_REFUSALS + 1  # wanted values, refused ones, and the NONE that ends those
 CANDIDATES = 6  # values kept for each slot; the least likely makes room for a new one
 REMEMBERED = 30  # offers that are not made again
 PLAUSIBLE = 0.3  # from here on a value is searched for, and a request is answered
 CLEAR = 0.9  # from here on, there is no doubt about what the user did
+RULED_OUT = 0.5  # over this, a refused value leaves the matches
 MANY = 5  # matches are counted up to here
 SAMPLE = 8  # matches that are looked up, to see how they differ
 
@@ -30,9 +31,18 @@ METHODS = ("byconstraints", "byname", "byalternatives", "finished")
 CONSTRAINED, NAMED, ALTERNATIVES, FINISHED = range(len(METHODS))
 
 
+class Refusal(Record):
+    """A value that the user does not want."""
+
+    slot: Int
+    value: Int
+    p: Float
+
+
 class Belief(Record):
     # From the policy's `Space`, and the same in every dialogue.
     most_apologies: Int
+    heeds_refusals: bool
     thorough: bool
     care: Annotated[Array, shaped(Float, MAX_SLOTS)]
     idle: bool  # a lane with no dialogue in it
@@ -78,8 +88,9 @@ class Belief(Record):
     listed: Int  # how many entities the last list holds
     chosen: Int  # the one of them that the user has just picked, or NONE
     choosing: Float
-    query: Annotated[Array, shaped(Int, SEARCHABLE)]
-    wish: Annotated[Array, shaped(Int, SEARCHABLE)]  # the next query, while it is worked out
+    refusal_count: Int
+    query: Annotated[Array, shaped(Int, QUERY)]
+    wish: Annotated[Array, shaped(Int, QUERY)]  # the next query, while it is worked out
     probe: Annotated[Array, shaped(Int, 1)]  # for a search that only asks whether anything fits
     questions: Annotated[Array, shaped(Int, SEARCHABLE)]  # how often each slot was asked about
     # Each slot's candidates, most likely first. The rest of the mass is "not mentioned".
@@ -91,6 +102,7 @@ class Belief(Record):
     items: Annotated[Array, shaped(Int, MAX_LIST)]
     merits: Annotated[Array, shaped(np.float32, SAMPLE)]  # scratch space for choosing a match
     cells: Annotated[Array, shaped(np.int32, SAMPLE)]
+    refusals: Annotated[Records[Refusal], shaped(Refusal, MAX_REFUSALS)]
     system: CodedTurn  # the last exchange
     heard: CodedTurn
 
@@ -102,7 +114,8 @@ def reset(belief: Belief, index: Index) -> None:
     belief.apology = belief.apologies = belief.dropped = belief.sampled = 0
     belief.just_requested = belief.checking = belief.grounded = belief.denied = 0
     belief.listed, belief.total, belief.chosen, belief.choosing = 0, 0, NONE, 0.0
-    belief.blank = True
+    belief.blank, belief.refusal_count = True, 0
+    belief.query[SEARCHABLE] = belief.wish[SEARCHABLE] = NONE
     belief.again = belief.restart = belief.more = belief.top = belief.second = 0.0
     for method in range(len(METHODS)):
         belief.method[method] = 0.0
@@ -261,6 +274,13 @@ def was_offered(belief: Belief, entity: int) -> bool:
 
 
 @kernel
+def _adopt_wish(belief: Belief, first: int, end: int) -> None:
+    for n in range(first, end):
+        if belief.wish[n] != belief.query[n]:
+            belief.query[n], belief.searched, belief.refused = belief.wish[n], False, False
+
+
+@kernel
 def update_search(belief: Belief, index: Index) -> None:
     """Bring the query and its matches up to date.
 
@@ -271,15 +291,21 @@ def update_search(belief: Belief, index: Index) -> None:
         _take_choice(belief)
     for slot in range(name + 1):
         belief.wish[slot] = belief.values[slot, 0] if belief.p[slot, 0] >= PLAUSIBLE else NONE
+    end = SEARCHABLE
+    for n in range(belief.refusal_count):
+        refusal = belief.refusals[n]
+        if refusal.p > RULED_OUT and refusal.value != belief.wish[refusal.slot]:
+            belief.wish[end] = refusal.value
+            end += 1
+    belief.wish[end] = NONE
     if belief.by_name <= 0.5 or belief.wish[name] < 0:
         belief.wish[name] = NONE
     else:
         belief.searched = False
         if search(index, belief.wish, belief.found[:1]) == 0:
-            belief.wish[:name] = NONE
-    for slot in range(name + 1):
-        if belief.wish[slot] != belief.query[slot]:
-            belief.query[slot], belief.searched, belief.refused = belief.wish[slot], False, False
+            belief.wish[:name], belief.wish[SEARCHABLE], end = NONE, NONE, SEARCHABLE
+    _adopt_wish(belief, 0, name + 1)
+    _adopt_wish(belief, SEARCHABLE, end + 1)
     if belief.searched:
         return
     offers = min(belief.offers, REMEMBERED)

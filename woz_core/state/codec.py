@@ -99,7 +99,7 @@ class Codec:
         likely = current if recorded is None else recorded
         rows: list[Row] = []
         for act in acts:
-            if act.type in ("offer", "canthelp.exception"):
+            if act.type == "offer" or (act.type, act.slot) == ("canthelp.exception", NAME):
                 entity = self._entity(act.value or "", acts, likely)
                 rows.append((_TYPES[act.type], self._vocabulary.slots[NAME], entity))
             elif act.type in LISTS:
@@ -115,9 +115,10 @@ class Codec:
         acts: list[Act] = []
         entity: dict[str, str] = {}
         for kind, slot, value, _, _ in read_rows(turn):
-            if kind in _NAMING:
+            names = kind in _NAMING and slot == self._vocabulary.slots[NAME]
+            if names:
                 entity = self._domain.entities[value]
-            if kind in (*_NAMING, coded.INFORM):
+            if names or kind == coded.INFORM:
                 name = self._domain.slots[slot]
                 acts.append(Act(coded.TYPES[kind], name, entity[name]))
             else:

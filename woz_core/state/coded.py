@@ -1,8 +1,8 @@
 """Acts as integers, for compiled code.
 
 A slot is its place in `Domain.slots`. A value is its place among all searchable values, except in
-`offer`, `canthelp.exception`, `list` and `show`, where it is the entity's row, and in `choose`,
-where it is a place in the list, counted from 0.
+`offer`, `list`, `show` and the `canthelp.exception` of a name, where it is the entity's row, and in
+`choose`, where it is a place in the list, counted from 0.
 """
 
 from typing import Annotated

@@ -4,7 +4,7 @@ from woz_core.compiled import kernel
 from woz_core.compiled.bits import has
 from woz_core.state.belief import CANDIDATES, CLEAR, SAMPLE, Belief, chance_of, was_offered
 from woz_core.state.coded import ANY, NONE
-from woz_core.state.index import Index, search
+from woz_core.state.index import SEARCHABLE, Index, search, search_and_count
 
 
 @kernel
@@ -84,6 +84,22 @@ def _weigh_matches(belief: Belief, index: Index, slot: int, sample: int) -> None
             alike += cells[other] == cells[n]
         if cells[n] != NONE:
             belief.merits[n] += chance_of(belief, slot, cells[n]) + each * alike
+
+
+@kernel
+def rules_out(belief: Belief, index: Index, value: int) -> bool:
+    """Whether the query refuses this value, and so loses an entity that has all that it wants."""
+    n = SEARCHABLE
+    while belief.query[n] != NONE and belief.query[n] != value:
+        n += 1
+    if belief.query[n] == NONE:
+        return False
+    for slot in range(index.constraints + 1):
+        belief.wish[slot] = belief.query[slot]
+    belief.wish[SEARCHABLE] = belief.wish[SEARCHABLE + 1] = NONE
+    wanted = search_and_count(index, belief.wish, belief.probe)
+    belief.wish[SEARCHABLE] = value
+    return search_and_count(index, belief.wish, belief.probe) < wanted
 
 
 @kernel

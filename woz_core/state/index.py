@@ -1,4 +1,8 @@
-"""Finding the entities that fit a query, at a cost that follows the rarest value in it."""
+"""Finding the entities that fit a query, at a cost that follows the rarest value in it.
+
+A query is an array with the wanted value of each searchable slot. From place SEARCHABLE on, it may
+list values that an entity must not have, up to a NONE.
+"""
 
 from typing import NamedTuple
 
@@ -6,8 +10,10 @@ import numpy as np
 
 from woz_core.compiled import Array, entry, kernel
 from woz_core.compiled.bits import has, lowest, size
+from woz_core.limits import MAX_CONSTRAINT_SLOTS
 from woz_core.state.coded import NONE
 
+SEARCHABLE = MAX_CONSTRAINT_SLOTS + 1  # the name too
 WORD = 63  # entities in one word of a set
 
 
@@ -72,11 +78,28 @@ def holds(index: Index, entity: int, value: int) -> bool:
 
 
 @kernel
+def first_holder(index: Index, value: int) -> int:
+    """The first entity with a value, which some entity must have."""
+    word = index.start[value]
+    return int(WORD * index.words[word, 0] + lowest(index.words[word, 1]))
+
+
+@kernel
+def _refused(index: Index, query: Array, place: int) -> int:
+    """One word of the set of entities that hold a value which the query refuses."""
+    bits, n = 0, SEARCHABLE
+    while n < len(query) and query[n] != NONE:
+        bits |= _word(index, query[n], place)
+        n += 1
+    return bits
+
+
+@kernel
 def fits(index: Index, entity: int, query: Array) -> bool:
-    for slot in range(index.constraints + 1):  # noqa: SIM110 (numba has no generator expressions)
+    for slot in range(index.constraints + 1):
         if not holds(index, entity, query[slot]):
             return False
-    return True
+    return not has(_refused(index, query, entity // WORD), entity % WORD)
 
 
 @kernel
@@ -95,16 +118,21 @@ def _scan(index: Index, query: Array, found: Array, counts_all: bool) -> int:
         if value >= 0 and index.start[value + 1] - index.start[value] < fewest:
             rarest, fewest = value, index.start[value + 1] - index.start[value]
     count = 0
-    if rarest == NONE:
+    if rarest == NONE and (len(query) <= SEARCHABLE or query[SEARCHABLE] == NONE):
         while count < min(len(found), len(index.cells)):
             found[count] = count
             count += 1
         return len(index.cells) if counts_all else count
-    for word in range(index.start[rarest], index.start[rarest + 1]):
-        place, bits = index.words[word, 0], index.words[word, 1]
+    for word in range(len(index.cells) // WORD + 1 if rarest == NONE else fewest):
+        if rarest == NONE:
+            place, bits = word, ~(-1 << min(WORD, len(index.cells) - WORD * word))
+        else:
+            at = index.start[rarest] + word
+            place, bits = index.words[at, 0], index.words[at, 1]
         for slot in range(index.constraints + 1):
             if bits and query[slot] >= 0 and query[slot] != rarest:
                 bits &= _word(index, query[slot], place)
+        bits &= ~_refused(index, query, place)
         while bits and count < len(found):
             found[count] = WORD * place + lowest(bits)
             bits &= bits - 1

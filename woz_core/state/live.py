@@ -5,14 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from woz_core.acts import Hypothesis, resolve_this
+from woz_core.acts import Act, Hypothesis, resolve_this
 from woz_core.compiled import entry
 from woz_core.corpus.records import Turn
 from woz_core.state import actions
 from woz_core.state.belief import METHODS, PLAUSIBLE, Belief, note_system
 from woz_core.state.codec import Codec, Vocabulary
 from woz_core.state.coded import NONE
-from woz_core.state.index import find
+from woz_core.state.doubts import rules_out
+from woz_core.state.index import SEARCHABLE, find
 from woz_core.state.situations import state_of
 from woz_core.state.space import DEFAULT, Minds, Space
 from woz_core.state.summaries.shape import Observation
@@ -20,6 +21,7 @@ from woz_core.state.summaries.shape import Observation
 _greet = entry(actions.greet)
 _perform = entry(actions.perform)
 _note_system = entry(note_system)
+_rules_out = entry(rules_out)
 _state_of = entry(state_of)
 
 
@@ -117,6 +119,29 @@ class DialogueState:
         """The values that the system would search by."""
         rows = zip(self._domain.searchable, self._belief.query, strict=False)
         return {slot: self.codec.word(value) for slot, value in rows if value != NONE}
+
+    @property
+    def refused(self) -> dict[str, list[str]]:
+        """The values that the user has ruled out, by slot. No match has any of them."""
+        refused: dict[str, list[str]] = {}
+        for slot, value in self._refusals():
+            refused.setdefault(slot, []).append(self.codec.word(value))
+        return refused
+
+    @property
+    def exceptions(self) -> list[Act]:
+        """The refused values that "nothing fits" must name, as some entity fits but for them."""
+        return [
+            Act("canthelp.exception", slot, self.codec.word(value))
+            for slot, value in self._refusals()
+            if _rules_out(self._belief, self._index, value)
+        ]
+
+    def _refusals(self) -> list[tuple[str, int]]:
+        heeded = self._belief.query[SEARCHABLE:].tolist()
+        heeded = heeded[: heeded.index(NONE)]
+        known = np.asarray(self._belief.refusals)[: self._belief.refusal_count].tolist()
+        return [(self._domain.slots[slot], value) for slot, value, _ in known if value in heeded]
 
     @property
     def requested(self) -> dict[str, float]:

@@ -28,6 +28,7 @@ class Space(NamedTuple):
     # these, offers and answers are thorough: they go by what users are likely to want.
     care: Array = np.zeros(0)
     most_apologies: int = 2  # of the same kind in a row; a question takes the next one's place
+    heeds_refusals: bool = True  # a value that the user has refused leaves the matches
 
     def shape(self, constraints: Sequence[str]) -> Shape:
         return SUMMARIES[self.summary].shape(constraints)
@@ -81,6 +82,7 @@ class Minds:
         self.beliefs, self.memory = Belief.many(lanes), memory.many(lanes)
         self._evidence, fields = Evidence.one(), np.asarray(self.beliefs)
         fields["most_apologies"], fields["thorough"] = space.most_apologies, len(space.care) > 0
+        fields["heeds_refusals"] = space.heeds_refusals
         fields["care"][:, : len(space.care)] = space.care
 
     def blank(self) -> Observation:

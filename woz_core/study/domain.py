@@ -12,7 +12,7 @@ from woz_core.study.schema import StudyFile
 from woz_core.words import fold, tidy
 
 Entity = dict[str, str]  # slot to cell; an empty cell is a missing value
-_NAMING = ("offer", "canthelp.exception", *LISTS)
+_NAMING = ("offer", *LISTS)
 
 
 def slot_names(file: StudyFile) -> tuple[str, ...]:

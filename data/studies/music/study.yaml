@@ -59,6 +59,7 @@ templates:
   inform(length): "{name} runs for {value}."
   canthelp: Sorry, I have no track {phrases}.
   canthelp.exception: Sorry, I have no other track {phrases}.
+  canthelp.refused: Sorry, I have no track {phrases}, except {refused}.
   phrase(genre): in the genre {value}
   phrase(artist): by {value}
   phrase(album): on the album {value}

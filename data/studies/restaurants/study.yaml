@@ -74,6 +74,7 @@ templates:
   inform(hours): "{name} is open {value}."
   canthelp: Sorry, there is no restaurant {phrases}.
   canthelp.exception: Sorry, there is no other restaurant {phrases}.
+  canthelp.refused: Sorry, there is no restaurant {phrases}, except {refused}.
   phrase(food): serving {value} food
   phrase(area): in the {value} of town
   phrase(pricerange): in the {value} price range

@@ -19,7 +19,7 @@ from woz_core.compiled.bits import has
 from woz_core.state import coded
 from woz_core.state.belief import CANDIDATES, CLEAR, PLAUSIBLE, Belief, chance_of, place
 from woz_core.state.coded import ANY, NONE
-from woz_core.state.index import Index, holds, search
+from woz_core.state.index import SEARCHABLE, Index, holds, search
 from woz_core.state.trackers.evidence import Evidence, gather
 from woz_core.state.trackers.focus import deny, focus
 from woz_core.state.trackers.intentions import close_turn, open_turn
@@ -115,7 +115,7 @@ def _empties(belief: Belief, index: Index, slot: int, value: int) -> bool:
     """Whether nothing has this value together with the likeliest ones of the other slots."""
     for other in range(index.constraints):
         belief.wish[other] = belief.values[other, 0] if belief.p[other, 0] >= PLAUSIBLE else NONE
-    belief.wish[index.constraints], belief.wish[slot] = NONE, value
+    belief.wish[index.constraints], belief.wish[SEARCHABLE], belief.wish[slot] = NONE, NONE, value
     return search(index, belief.wish, belief.probe) == 0
 
 

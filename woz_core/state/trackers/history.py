@@ -7,9 +7,9 @@ import numpy as np
 
 from woz_core.compiled import Array, Int, Record, kernel, shaped
 from woz_core.state import coded
-from woz_core.state.belief import ALTERNATIVE, OFFER, SEARCHABLE, Belief, chance_of, unmentioned
+from woz_core.state.belief import ALTERNATIVE, OFFER, Belief, chance_of, unmentioned
 from woz_core.state.coded import ANY, NONE, CodedTurn
-from woz_core.state.index import Index, holds
+from woz_core.state.index import SEARCHABLE, Index, holds
 from woz_core.state.trackers.evidence import Evidence, gather
 
 ROWS = 10  # for each slot: "no value" first, and then the candidates

@@ -9,6 +9,7 @@ from woz_core.state.belief import METHODS, Belief, reset, update_search
 from woz_core.state.coded import NONE
 from woz_core.state.index import Index
 from woz_core.state.trackers.evidence import Evidence, read_question
+from woz_core.state.trackers.refusals import track_refusals
 
 _CONTENT = 1 << coded.INFORM | 1 << coded.REQUEST | 1 << coded.CONFIRM
 
@@ -71,6 +72,8 @@ def close_turn(belief: Belief, index: Index, evidence: Evidence) -> None:
         belief.requested[slot] = mass + (1.0 - mass) * belief.requested[slot]
         requested &= requested - 1
     belief.turn, belief.blank = belief.turn + 1, False
+    if belief.heeds_refusals:
+        track_refusals(belief, index, evidence)
     update_search(belief, index)
 
 

@@ -10,9 +10,9 @@ from typing import Annotated
 
 from woz_core.compiled import Array, Float, Int, Mask, Record, Records, entry, kernel, shaped
 from woz_core.state import coded
-from woz_core.state.belief import SEARCHABLE, Belief, chance_of, clear, place
+from woz_core.state.belief import Belief, chance_of, clear, place
 from woz_core.state.coded import NONE
-from woz_core.state.index import Index
+from woz_core.state.index import SEARCHABLE, Index
 from woz_core.state.trackers.evidence import Evidence, claim
 from woz_core.state.trackers.intentions import close_turn, open_turn
 
