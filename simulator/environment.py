@@ -42,7 +42,6 @@ class Lane(Record):
     lists: Int
     list_worth: Float
     quality: Int
-    success: bool
     succeeded: bool  # the last dialogue that ended here
     behaviour: Stream
     noise: Stream
@@ -92,10 +91,7 @@ def _exchange(world: World, run: Run, lane: Lane, mind: Belief) -> bool:
         wrong = _answer_list(world, run, lane, mind) and wrong
     lane.misheard += wrong
     state.remember(user, index, run.said)
-    ends = gave_up or user.goodbyes == GOODBYES or user.turns == MAX_TURNS
-    if user.goodbyes <= 1:  # what the system says after the first changes nothing
-        lane.success = (ends or user.goodbyes == 1) and state.satisfied(user, index)
-    return ends
+    return gave_up or user.goodbyes == GOODBYES or user.turns == MAX_TURNS
 
 
 @kernel
@@ -134,7 +130,7 @@ def _open(world: World, run: Run, lane: Lane, mind: Belief) -> None:
     run.started += 1
     lane.seed = seed = mix(run.seed, run.first + lane.dialogue)
     lane.behaviour.state, lane.noise.state = mix(seed, 0), mix(seed, 1)
-    lane.paid, lane.misheard, lane.success = 0.0, 0, False
+    lane.paid, lane.misheard = 0.0, 0
     lane.lists, lane.list_worth = 0, 0.0
     lane.quality = below(lane.noise, 3) - 1
     lane.member = (run.first + lane.dialogue) % MEMBERS + MEMBERS * run.held_out
@@ -173,18 +169,14 @@ def _advance(
             actions.perform(mind, index, table[0, chosen[n]], table[1, chosen[n]])
             if mind.move != belief.BYE:
                 done[n] = _exchange(world, run, lane, mind)
-            elif not lane.user.goodbyes:
-                lane.success = state.satisfied(lane.user, index)
             costs = _costs(reward, lane)
             rewards[n], lane.paid = costs - lane.paid, costs
             if done[n]:
-                bonus = reward.offset + reward.success * lane.success
+                lane.succeeded = state.succeeded(lane.user, index)
+                bonus = reward.offset + reward.success * lane.succeeded
                 rewards[n] += bonus
-                outcome, lane.succeeded = (
-                    outcomes[min(lane.dialogue, len(outcomes) - 1)],
-                    lane.success,
-                )
-                outcome.reward, outcome.success = bonus + costs, lane.success
+                outcome = outcomes[min(lane.dialogue, len(outcomes) - 1)]
+                outcome.reward, outcome.success = bonus + costs, lane.succeeded
                 outcome.turns, outcome.misheard = lane.user.turns, lane.misheard
                 outcome.member = lane.member
                 lane.dialogue = NONE

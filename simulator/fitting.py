@@ -28,16 +28,19 @@ from woz_core.corpus.records import Dialogue
 from woz_core.errors import WozlabError, require_choice
 from woz_core.language.noise import word_error_count
 from woz_core.state.codec import Vocabulary
+from woz_core.study.domain import Domain
 from woz_core.study.folder import STUDY_FILE, Study
 
 
 def vocabularies(study: Study, dialogues: Sequence[Dialogue]) -> list[Vocabulary]:
-    """A dialogue is read by the table that it ran on, unless the slots have changed."""
+    """A dialogue is read by the table that it ran on. Slots are numbered as they are today."""
     current, earlier = study.vocabulary, {}
     for version, as_run in studies_as_run(study, dialogues).items():
-        _require_slots(study, set(as_run.domain.slots) - set(study.domain.slots), dialogues)
+        _require_slots(study, [d for d in dialogues if d.study_version == version], as_run.domain)
         if as_run.domain.slots == study.domain.slots:
             earlier[version] = as_run.vocabulary
+        elif as_run.file.entities:
+            earlier[version] = Vocabulary(as_run.domain.with_slots_of(study.file))
     return [earlier.get(dialogue.study_version or "", current) for dialogue in dialogues]
 
 
@@ -186,11 +189,19 @@ def _missing(
         )
 
 
-def _require_slots(study: Study, removed: set[str], dialogues: Sequence[Dialogue]) -> None:
+def _require_slots(study: Study, dialogues: Sequence[Dialogue], as_run: Domain) -> None:
     """Without a slot that tasks were set on, their goals and successes would be fitted wrongly."""
-    for slot in sorted(removed):
-        if count := sum(slot in (*d.task.constraints, *d.task.wanted) for d in dialogues if d.task):
+    tasks, now = [dialogue.task for dialogue in dialogues if dialogue.task], study.domain
+    for slot in as_run.slots:
+        searched = slot in as_run.constraints and slot not in now.constraints
+        count = sum(
+            (searched and slot in task.constraints | task.fallback)
+            or (slot not in now.slots and slot in task.wanted)
+            for task in tasks
+        )
+        if count:
+            fate = "no longer a constraint" if slot in now.slots else "gone"
             raise WozlabError(
                 f"{study.folder / STUDY_FILE}: the tasks of {count:,} dialogues use the slot "
-                f"'{slot}', which is gone. Put it back. To reword a slot, change its label."
+                f"'{slot}', which is {fate}. Put it back. To reword a slot, change its label."
             )

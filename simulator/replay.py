@@ -31,7 +31,7 @@ Readings = Mapping[Place, Sequence[Hypothesis]]  # what an understander made of 
 _begin = entry(state.begin)
 _listen = entry(listen)
 _remember = entry(state.remember)
-_satisfied = entry(state.satisfied)
+_succeeded = entry(state.succeeded)
 _holds = entry(holds)
 
 
@@ -84,7 +84,7 @@ class _Replayer:
         if dialogue.task and dialogue.task.constraints:
             self.evidence.goals.append(goal)
         _begin(user, index)
-        success, costs, lists = None, (0, 0), list[tuple[bool, int]]()
+        costs, lists = (0, 0), list[tuple[bool, int]]()
         said: list[Row] = []
         for number, turn in enumerate(dialogue.turns):
             codec.write_system(scratch, turn, user.offer)
@@ -101,14 +101,9 @@ class _Replayer:
                 codec.write_heard(scratch, [Hypothesis(turn.user.acts)])
                 _remember(user, index, scratch)
                 said += codec.user_rows(turn.user.acts)
-            # What the system says to someone who has left changes nothing.
-            if not user.goodbyes:
-                success = None
-            elif success is None:
-                success = _satisfied(user, index)
-        success = _satisfied(user, index) if success is None else success
-        if dialogue.verdict is not None or not dialogue.can_be_judged:
-            success = dialogue.verdict
+        success = dialogue.verdict
+        if success is None and dialogue.can_be_judged:
+            success = _succeeded(user, index)
         self.evidence.successes.append(success)
         if not self._outcomes_only:
             misheard = sum(bool(turn.misheard) for turn in dialogue.user_turns)

@@ -8,6 +8,17 @@ class WozlabError(Exception):
     """Bad input. The message names the file, the place and the remedy."""
 
 
+class NeedsConfirmation(WozlabError):  # noqa: N818
+    """The request is valid, but would throw away something that its maker may not know of."""
+
+    def __init__(self, consequence: str, remedy: str) -> None:
+        super().__init__(consequence, remedy)
+        self.consequence = consequence
+
+    def __str__(self) -> str:
+        return " ".join(self.args)
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """The remedy for an unknown word: its likely spelling, or else the choices."""
     from rapidfuzz import fuzz, process

@@ -73,13 +73,26 @@ def _take_offer(user: User, index: Index, system: CodedTurn) -> None:
                 user.seeks_another &= user.offer == NONE or user.violated != 0
                 user.prompt, user.offer = s.OFFERS, act.value
                 user.trusting = user.overlooks = False
-                # Whoever picked it from a list knows what it is.
-                user.told = 1 << index.constraints | user.cared * has(user.own_types, coded.CHOOSE)
+                user.told = 1 << index.constraints
+                if has(user.own_types, coded.CHOOSE):
+                    user.told |= _known_from_choosing(user, index)
     for n in range(system.length):
         act = system.acts[n]
         if act.type == coded.INFORM and act.slot != NONE and user.offer != NONE:
             user.told |= 1 << act.slot
             user.prompt = s.STAYS if user.prompt == s.OPEN else user.prompt
+
+
+@kernel
+def _known_from_choosing(user: User, index: Index) -> int:
+    """A user who chose from a list knows that the entity meets the card's constraints.
+
+    Any further wish is left out, since success must not depend on what no corpus would show.
+    """
+    slots = 0
+    for slot in range(index.constraints):
+        slots |= (user.goal.first[slot] >= 0) << slot
+    return slots
 
 
 @kernel

@@ -90,6 +90,7 @@ class User(Record):
     informs: Mask
     requests: Mask
     goodbyes: Int
+    left_satisfied: bool  # whether the goal was met at the first of those
     turns: Int
     # What a fitted user's habits go by.
     cue: Mask  # the system's last act types
@@ -174,6 +175,8 @@ def remember(user: User, index: Index, said: CodedTurn) -> None:
     elif was == CORRECT and user.requests & ~user.cared:
         user.overlooks = user.trusting = True
     user.goodbyes = user.goodbyes + 1 if leaves and not user.informs else 0
+    if user.goodbyes == 1:
+        user.left_satisfied = _satisfied(user, index)
     user.turns += 1
 
 
@@ -213,8 +216,17 @@ def context(user: User) -> tuple[int, int, int, int, int, int]:
 
 
 @kernel
-def satisfied(user: User, index: Index) -> bool:
-    """Task success, judged from the goal and never from what the user believes."""
+def succeeded(user: User, index: Index) -> bool:
+    """Task success, for simulated and recorded dialogues alike.
+
+    It is judged from the goal and from what was said, never from what the user believes. What the
+    system says after the user's goodbye does not count.
+    """
+    return user.left_satisfied if user.goodbyes else _satisfied(user, index)
+
+
+@kernel
+def _satisfied(user: User, index: Index) -> bool:
     if not user.goal.solvable:
         return user.refused
     return user.offer != NONE and pending(user) == 0 and fits(index, user.offer, user.goal.final)

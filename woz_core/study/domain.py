@@ -25,7 +25,7 @@ class Domain:
         self.constraints = tuple(file.constraints)
         self.searchable = (*self.constraints, NAME)
         self.slots = slot_names(file)
-        self.entities = entities
+        self.entities, self._file = entities, file
         self.spoken, self.shown = (file.lists.spoken, file.lists.shown) if file.lists else (0, 0)
         declared = {**file.constraints, **file.requestable}
         self.labels = {NAME: NAME} | {slot: spec.label or slot for slot, spec in declared.items()}
@@ -52,6 +52,13 @@ class Domain:
                         for s in synonyms
                         if fold(s) not in spellings
                     }
+
+    def with_slots_of(self, later: StudyFile) -> "Domain":
+        """These entities under a later version's slots. A slot that is new is empty in all."""
+        slots, own = slot_names(later), self._file.constraints
+        constraints = {slot: own.get(slot, spec) for slot, spec in later.constraints.items()}
+        file = later.model_copy(update={"constraints": constraints, "lists": self._file.lists})
+        return Domain(file, [{slot: e.get(slot, "") for slot in slots} for e in self.entities])
 
     @property
     def fingerprint(self) -> str:

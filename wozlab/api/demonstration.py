@@ -14,7 +14,7 @@ from simulator.model import FitSummary
 from woz_core.compiled import Array
 from woz_core.corpus.collection import add_dialogues
 from woz_core.corpus.records import Dialogue
-from woz_core.errors import require_seed
+from woz_core.errors import NeedsConfirmation, require_seed
 from woz_core.state.index import Index
 from woz_core.state.summaries.shape import Observation
 from woz_core.study.folder import Folder, Study
@@ -65,7 +65,10 @@ def demo(
         simulator = assemble(study, "agenda", ERROR_RATE, "standard")
         add_dialogues(study, list(_collect(study, simulator, seed)))
     announce("Fitting the simulator")
-    fitted = fit(folder, seed=seed)
+    try:
+        fitted = fit(folder, seed=seed)
+    except NeedsConfirmation:  # someone has tried the subject's page, which makes no corpus yet
+        fitted = fit(folder, seed=seed, include="simulated")
     announce("Learning a policy")
     learned = learn(folder, reward="standard", seed=seed)
     announce("Comparing policies")

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from msgspec import Struct
-from msgspec.structs import replace
+from msgspec import Struct, structs
 
 from learning import imitation, library
 from learning.assessment import Split, try_out
@@ -20,7 +19,13 @@ from simulator.storage import load_model, save_model
 from simulator.threads import one_thread
 from woz_core.corpus.collection import Filter, counted, load_corpus, load_sessions
 from woz_core.corpus.records import Dialogue
-from woz_core.errors import WozlabError, require_choice, require_seed, require_whole
+from woz_core.errors import (
+    NeedsConfirmation,
+    WozlabError,
+    require_choice,
+    require_seed,
+    require_whole,
+)
 from woz_core.language.understanding.model import save_readers
 from woz_core.limits import MAX_DIALOGUES
 from woz_core.state.space import usual_space
@@ -28,6 +33,7 @@ from woz_core.study.folder import Folder, Study
 from wozlab.api import Names, listed
 
 SIMULATED = 1000  # dialogues, to hold against the real ones
+SHRINKING = 10  # a model of over this many times the dialogues is not replaced unasked
 HELD_OUT = ("dev", "validation", "test")
 
 
@@ -51,21 +57,27 @@ def fit(
     include: Names = (),
     *,
     rating: str | None = None,
+    replace: bool = False,
 ) -> FitSummary:
-    """Fit the simulator, the understander and the `wizard` policy to `train`, or `limit` of it."""
+    """Fit the simulator, the understander and the `wizard` policy to `train`, or `limit` of it.
+
+    With no `limit`, it takes `replace` to replace a model of over ten times as many dialogues.
+    """
     seed, study = require_seed(seed), Study(folder)
     study.require_entities()
     limit = limit if limit is None else require_whole("limit", limit, 1, MAX_DIALOGUES)
     corpus = _some(_training(study, load_corpus(study, "train", listed(include))), limit, seed)
+    if not (limit or replace):
+        _require_comparable(study, corpus)
     shape = usual_space(study.domain).shape(study.domain.constraints).layout
     with one_thread():
         readers, understood, readings = fit_understander(study, corpus)
         model = fit_model(study, corpus, seed, rating, readings=readings)
         shown, support = read_system_side(corpus, vocabularies(study, corpus))
-        summary = replace(model.summary, include=[*listed(include)], support=support)
+        summary = structs.replace(model.summary, include=[*listed(include)], support=support)
         if shown and (turns := int((shown.action != NO_ACTION).sum())):
             agreement = imitation.held_out_agreement(shown, shape)
-            summary = replace(summary, wizard_turns=turns, wizard_agreement=agreement)
+            summary = structs.replace(summary, wizard_turns=turns, wizard_agreement=agreement)
             library.save_wizard(
                 study, imitation.imitate(shown, shape), {"turns": turns, "seed": seed}
             )
@@ -73,10 +85,24 @@ def fit(
             summary.missing.append(
                 "No system act follows a labelled turn, so `wizard` is not fitted."
             )
-    summary = replace(summary, understanding=understood)
+    summary = structs.replace(summary, understanding=understood)
     save_model(study, model._replace(summary=summary))
     save_readers(study.understanding, study.domain, readers)
     return summary
+
+
+def _require_comparable(study: Study, corpus: Sequence[Dialogue]) -> None:
+    try:
+        earlier = load_model(study.model, study.vocabulary).summary
+    except (WozlabError, OSError):  # there is none that could be used
+        return
+    if earlier.dialogues > SHRINKING * len(corpus):
+        kind, count = "simulated dialogues" if earlier.simulated else "dialogues", len(corpus)
+        raise NeedsConfirmation(
+            f"The simulator is fitted to {earlier.dialogues:,} {kind}. This fit would replace it "
+            f"with one fitted to {count:,} dialogue{'s' * (count != 1)}.",
+            "To go ahead, add --replace.",
+        )
 
 
 def _training(study: Study, corpus: list[Dialogue]) -> list[Dialogue]:

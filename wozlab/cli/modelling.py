@@ -20,12 +20,15 @@ def fit(
         str | None, Option(help="The answer or scale to fit the reward to. Default: the first.")
     ] = None,
     include: Include = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Also if the last fit had over ten times the dialogues.")
+    ] = False,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
     """Fit goal, user, error and reward models, and the wizard policy."""
     with working("Fitting", compiles=True):
-        result = wozlab.fit(folder, limit, seed, include or (), rating=rating)
+        result = wozlab.fit(folder, limit, seed, include or (), rating=rating, replace=replace)
     models.fitted(result).print(as_json)
 
 
