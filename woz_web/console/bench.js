@@ -1,4 +1,4 @@
-import { byId, make } from "../static/dom.js";
+import { byId, make, setText } from "../static/dom.js";
 
 /** Draws what an annotator sees. */
 
@@ -27,7 +27,7 @@ import { byId, make } from "../static/dom.js";
  */
 export function showDialogue({ dialogue, task, turns, success, verdicts }, current, choose) {
   byId("dialogue").textContent = `Dialogue ${dialogue}`;
-  byId("task").textContent = task;
+  setText(byId("task"), task);
   const lines = turns.flatMap(({ system, user }, number) => {
     const said = system ? [make("li", {}, make("bdi", {}, system.text))] : [];
     if (!user) return said;

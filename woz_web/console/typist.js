@@ -1,4 +1,4 @@
-import { byId, notify, onSubmit, typed } from "../static/dom.js";
+import { byId, make, notify, onSubmit, setText, typed } from "../static/dom.js";
 import { Shelf } from "../static/storage.js";
 import { post } from "./requests.js";
 import { play } from "./sound.js";
@@ -46,7 +46,7 @@ function show(next) {
   text.value = "";
   byId("work").hidden = !job;
   if (!job) return player.pause();
-  byId("asked").textContent = `Subject ${job.number} answers: ${job.asked}`;
+  setText(byId("asked"), `Subject ${job.number} answers: `, make("bdi", {}, job.asked));
   player.src = `/recordings/${job.recording}`;
   play(player);
   text.focus();

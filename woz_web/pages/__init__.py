@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
+from woz_core.bidi import in_order
 from woz_core.store.backends import StoreError
 from woz_web.access.guard import Guard
 from woz_web.access.identity import Access
@@ -42,6 +43,7 @@ def create_app(lab: Lab, access: Access, workshop: Workshop) -> Flask:
     )
     app.session_interface = Cookies()
     app.jinja_env.globals["study"] = lab.edition.file
+    app.jinja_env.filters["in_order"] = in_order
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.before_request(Guard(access).check)
     app.after_request(_protect)

@@ -1,3 +1,5 @@
+import { inOrder } from "./bidi.js";
+
 /**
  * The element with this id, which must be of this type.
  * @template {HTMLElement} T
@@ -26,8 +28,19 @@ export function byId(id) {
  */
 export function make(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
+  if (children.length) setText(element, ...children);
   return element;
+}
+
+/**
+ * Replace what an element holds. Unlike `textContent`, this keeps a number's groups in order.
+ * @param {Element} element
+ * @param {...(Node | string)} children
+ */
+export function setText(element, ...children) {
+  element.replaceChildren(
+    ...children.map((child) => (typeof child === "string" ? inOrder(child) : child)),
+  );
 }
 
 /**
@@ -35,7 +48,7 @@ export function make(tag, properties, ...children) {
  * @param {string} text
  */
 export function notify(text) {
-  byId("notice").textContent = text;
+  setText(byId("notice"), text);
   byId("notice").hidden = !text;
 }
 

@@ -1,4 +1,4 @@
-import { byId, make } from "./dom.js";
+import { byId, make, setText } from "./dom.js";
 
 /**
  * @typedef {{seq: number, speaker: "system" | "user", text: string, message: string | null}} Line
@@ -75,7 +75,8 @@ export class Transcript {
     const known = this.lines.find(({ seq }) => seq === line.seq);
     if (!known || JSON.stringify(known) === JSON.stringify(line)) return;
     const words = this.#words(Object.assign(known, line));
-    this.#list.querySelector(`[data-seq="${line.seq}"] > bdi`)?.replaceChildren(...words);
+    const shown = this.#list.querySelector(`[data-seq="${line.seq}"] > bdi`);
+    if (shown) setText(shown, ...words);
   }
 
   /**

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
+from woz_core.bidi import in_order
 from woz_core.corpus.records import Dialogue
 
 
@@ -31,6 +32,7 @@ Block = str | Table | Picture | Transcript
 def render(title: str, language: str, lead: Sequence[str], sections: dict[str, list[Block]]) -> str:
     """A picture is an image of its own, so that no text in it can become markup on the page."""
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    environment.filters["in_order"] = in_order
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.filters["as_url"] = lambda svg: (
         f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
