@@ -27,6 +27,14 @@ _LAST_POSITION = sa.select(sa.func.max(_events.c.position)).where(_events.c.posi
 _ADD_SESSIONS, _ADD_EVENTS = _sessions.insert(), _events.insert()
 
 
+class DamagedEventError(StoreError):
+    def __init__(self, session: str, seq: int) -> None:
+        super().__init__(
+            f"Event {seq} of session {session} is damaged. Go back to a backup, mend that row of "
+            f"the table `events`, or erase its subject with `wozlab withdraw DIR {session}`."
+        )
+
+
 class News(NamedTuple):
     """What has been added to visits, up to `position`."""
 
@@ -39,22 +47,24 @@ class Transaction:
         self.connection = connection
         self.erased = False
 
-    def logs(self, chosen: sa.ColumnElement[bool] | None = None) -> Iterator[SessionLog]:
+    def logs(
+        self, chosen: sa.ColumnElement[bool] | None = None, skip_damaged: bool = False
+    ) -> Iterator[SessionLog]:
         """Each session with its events in order. `chosen` is a condition on the sessions."""
         records, query = _sessions.select(), _EVENTS.order_by(_events.c.session, _events.c.seq)
         if chosen is not None:
             records = records.where(chosen)
             query = query.where(_events.c.session.in_(sa.select(_sessions.c.id).where(chosen)))
         waiting = {row.id: Session(*row) for row in self.connection.execute(records)}
-        for name, log in self._grouped(query.execution_options(yield_per=BATCH)):
+        for name, log in self._grouped(query.execution_options(yield_per=BATCH), skip_damaged):
             yield waiting.pop(name), log
         for session in waiting.values():
             yield session, []
 
-    def logs_of(self, names: Iterable[str]) -> Iterator[SessionLog]:
+    def logs_of(self, names: Iterable[str], skip_damaged: bool = False) -> Iterator[SessionLog]:
         names = iter(names)
         while batch := list(islice(names, 500)):
-            yield from self.logs(_sessions.c.id.in_(batch))
+            yield from self.logs(_sessions.c.id.in_(batch), skip_damaged)
 
     def news(self, after: int | None) -> News:
         """With no position to go on from, all visits."""
@@ -75,6 +85,10 @@ class Transaction:
 
     def position(self) -> int:
         return self.connection.scalar(_LAST_POSITION) or 0
+
+    def last_seq(self, session: str) -> int:
+        query = sa.select(sa.func.max(_events.c.seq)).where(_events.c.session == session)
+        return self.connection.scalar(query) or 0
 
     def append(self, entries: Iterable[Entry], after: int | None = None) -> None:
         """A session or an erasure comes before the events that follow it.
@@ -140,9 +154,16 @@ class Transaction:
         unlink = _sessions.update().where(_sessions.c.id == name).values(recruit=None)
         self.connection.execute(unlink)
 
-    def _grouped(self, query: sa.Executable) -> Iterator[tuple[str, list[Event]]]:
-        for name, rows in groupby(self.connection.execute(query), key=itemgetter(0)):
-            yield (
-                name,
-                [Event(name, seq, at, _decode_body(body), m) for _, seq, at, body, m in rows],
-            )
+    def _grouped(
+        self, query: sa.Executable, skip_damaged: bool = False
+    ) -> Iterator[tuple[str, list[Event]]]:
+        with self.connection.execute(query) as found:
+            for name, rows in groupby(found, key=itemgetter(0)):
+                log = []
+                for _, seq, at, body, message in rows:
+                    try:
+                        log.append(Event(name, seq, at, _decode_body(body), message))
+                    except (msgspec.DecodeError, UnicodeError):
+                        if not skip_damaged:
+                            raise DamagedEventError(name, seq) from None
+                yield name, log

@@ -40,17 +40,88 @@ class StudySource:
         return hashlib.sha256(f"{self.study}\0{self.table}".encode()).hexdigest()[:16]
 
 
-class Study:
+class StudyFolder:
+    """Where a study keeps things. Opening it reads neither the study file nor the table."""
+
+    def __init__(self, folder: Folder) -> None:
+        self.folder = Path(folder)
+        if self.folder.is_file():
+            raise WozlabError(f"{folder} is a file. Give the study's folder.")
+
+    @property
+    def definition(self) -> Path:
+        return self.folder / STUDY_FILE
+
+    def require_definition(self) -> None:
+        if not self.definition.is_file():
+            raise WozlabError(
+                f"{self.definition}: no such file. Start a study with `wozlab init {self.folder}`."
+            )
+
+    @property
+    def database(self) -> Path | str:
+        """Its own SQLite file, or the URL of the PostgreSQL database that it has moved to."""
+        moved = self.database_url.exists()
+        return read_text(self.database_url, MAX_STUDY_BYTES).strip() if moved else self.sqlite
+
+    @property
+    def has_database(self) -> bool:
+        return any(map(Path.exists, (self.sqlite, Path(f"{self.sqlite}-wal"), self.database_url)))
+
+    @property
+    def sqlite(self) -> Path:
+        return self.folder / "study.db"
+
+    @property
+    def database_url(self) -> Path:
+        return self.folder / "study.db.url"
+
+    @property
+    def retractions(self) -> Path:
+        return self.folder / "study.db.retractions"
+
+    @property
+    def backups(self) -> Path:
+        return self.folder / "backups"
+
+    @property
+    def reports(self) -> Path:
+        return self.folder / "reports"
+
+    @property
+    def recordings(self) -> Path:
+        return self.folder / "recordings"
+
+    @property
+    def secrets(self) -> Path:
+        return self.folder / "secrets.json"
+
+    @property
+    def models(self) -> Path:
+        return self.folder / "models"
+
+    @property
+    def model(self) -> Path:
+        return self.models / "simulator.npz"
+
+    @property
+    def understanding(self) -> Path:
+        return self.models / "understanding.npz"
+
+    @property
+    def policies(self) -> Path:
+        return self.folder / "policies"
+
+
+class Study(StudyFolder):
     """A study whose file and table have been read and found valid."""
 
     def __init__(self, folder: Folder, source: StudySource | None = None) -> None:
         """Open the study as it is on disk, or as it was in `source`."""
-        self.folder = Path(folder)
-        path = self.folder / STUDY_FILE
-        if self.folder.is_file():
-            raise WozlabError(f"{folder} is a file. Give the study's folder.")
-        if source is None and not path.is_file():
-            raise WozlabError(f"{path}: no such file. Start a study with `wozlab init {folder}`.")
+        super().__init__(folder)
+        path = self.definition
+        if source is None:
+            self.require_definition()
         document = Document(str(path), source.study if source else read_text(path, MAX_STUDY_BYTES))
         self.file = document.validate(StudyFile)
         table, entities = "", []
@@ -66,7 +137,7 @@ class Study:
     def require_entities(self) -> None:
         if not self.file.entities:
             raise WozlabError(
-                f"{self.folder / STUDY_FILE}: this study has no entity table, so it has no goals "
+                f"{self.definition}: this study has no entity table, so it has no goals "
                 "to simulate. Add `entities` and `constraints`."
             )
 
@@ -89,59 +160,13 @@ class Study:
         return Understander(self.spotter, load_readers(self.understanding, self.domain))
 
     @property
-    def database(self) -> Path | str:
-        """Its own SQLite file, or the URL of the PostgreSQL database that it has moved to."""
-        moved = self.database_url.exists()
-        return read_text(self.database_url, MAX_STUDY_BYTES).strip() if moved else self.sqlite
-
-    @property
-    def has_database(self) -> bool:
-        return self.sqlite.exists() or self.database_url.exists()
-
-    @property
-    def sqlite(self) -> Path:
-        return self.folder / "study.db"
-
-    @property
-    def database_url(self) -> Path:
-        return self.folder / "study.db.url"
-
-    @property
-    def backups(self) -> Path:
-        return self.folder / "backups"
-
-    @property
-    def reports(self) -> Path:
-        return self.folder / "reports"
-
-    @property
-    def recordings(self) -> Path:
-        return self.folder / "recordings"
-
-    @property
     def table(self) -> Path | None:
         return self.folder / self.file.entities.table if self.file.entities else None
-
-    @property
-    def secrets(self) -> Path:
-        return self.folder / "secrets.json"
-
-    @property
-    def model(self) -> Path:
-        return self.folder / "models" / "simulator.npz"
-
-    @property
-    def understanding(self) -> Path:
-        return self.folder / "models" / "understanding.npz"
-
-    @property
-    def policies(self) -> Path:
-        return self.folder / "policies"
 
     def owns(self, path: Path) -> bool:
         """Whether writing to `path` would destroy a part of this study."""
         path = path.resolve()
-        own = (self.secrets, self.model, self.understanding, self.policies, self.recordings)
-        parts = (self.folder / STUDY_FILE, *filter(None, [self.table]), *own)
+        own = (self.secrets, self.models, self.policies, self.recordings)
+        parts = (self.definition, *filter(None, [self.table]), *own)
         journal = path.parent == self.folder.resolve() and path.name.startswith(self.sqlite.name)
         return journal or any(path.is_relative_to(part.resolve()) for part in parts)

@@ -17,6 +17,7 @@ secrets.json
 backups/
 recordings/
 reports/
+.*.tmp
 """
 
 
