@@ -157,13 +157,18 @@ def is_complete(questions: Sequence[Question], answers: Mapping[str, Answer]) ->
     return all(valid) and answers.keys() <= {question.id for question in questions}
 
 
+def subscales(questions: Iterable[Question]) -> dict[str, list[Question]]:
+    items: dict[str, list[Question]] = {}
+    for question in questions:
+        if question.subscale:
+            items.setdefault(question.subscale, []).append(question)
+    return items
+
+
 def scores(questions: Sequence[Question], answers: Mapping[str, Answer]) -> dict[str, float]:
     """Each subscale's mean over the items that were answered."""
-    keyed: dict[str, list[float]] = {}
-    for question in questions:
-        if question.subscale and question.id in answers:
-            keyed.setdefault(question.subscale, []).append(question.keyed(answers[question.id]))
-    return {subscale: fmean(values) for subscale, values in keyed.items()}
+    answered = subscales(question for question in questions if question.id in answers)
+    return {name: fmean(q.keyed(answers[q.id]) for q in items) for name, items in answered.items()}
 
 
 def failed_checks(questions: Sequence[Question], answers: Mapping[str, Answer]) -> tuple[str, ...]:

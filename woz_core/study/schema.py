@@ -68,6 +68,8 @@ class StudyFile(Section):
         default={"main": Condition()}, min_length=1, max_length=12
     )
     design: Literal["between", "within"] = "between"
+    retired: tuple[Text, ...] = ()
+    pooled: tuple[Text, ...] = ()
     undo_seconds: float = Field(default=1, ge=0, le=10)
     recruitment: Recruitment = Recruitment()
     opening: Questionnaire = ()

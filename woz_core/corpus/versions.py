@@ -1,0 +1,58 @@
+"""Reading each record under the version of the study that it was made with."""
+
+from collections.abc import Mapping
+from operator import attrgetter
+
+from woz_core.corpus.records import Answer
+from woz_core.corpus.replay import Replay
+from woz_core.store.database import EventStore
+from woz_core.store.log import Transaction
+from woz_core.study.document import Document
+from woz_core.study.folder import STUDY_FILE, Study
+from woz_core.study.history import History, Names
+from woz_core.study.schema import StudyFile
+
+
+def read_history(reading: Transaction, study: Study) -> History:
+    """The versions that sessions began under, and then the study as it is."""
+    sessions, today = sorted(reading.sessions(), key=attrgetter("at")), study.source.version
+    earlier = {
+        version: Document(STUDY_FILE, reading.version(version).study).validate(StudyFile)
+        for version in dict.fromkeys(session.study_version for session in sessions)
+        if version != today
+    }
+    return History(earlier | {today: study.file})
+
+
+def load_history(study: Study) -> History:
+    if not study.has_database:
+        return History({study.source.version: study.file})
+    with EventStore(study.database) as store, store.reading() as reading:
+        return read_history(reading, study)
+
+
+def rename(replay: Replay, history: History) -> None:
+    """Put a session's conditions and answers under the names that they go by today."""
+    visit = history.names(replay.session.study_version)
+    # A visit's dialogues share its answers, whereas an imported dialogue has its own.
+    own = [d for d in replay.dialogues if d.subject_answers is not replay.answers]
+    _rekey(replay.answers, visit.answers)
+    replay.failed_checks[:] = _checks(replay.failed_checks, visit)
+    for dialogue in own:
+        names = history.names(dialogue.study_version)
+        _rekey(dialogue.subject_answers, names.answers)
+        dialogue.failed_checks = _checks(dialogue.failed_checks, names)
+    for dialogue in replay.dialogues:
+        names = history.names(dialogue.study_version)
+        _rekey(dialogue.ratings, names.ratings)
+        dialogue.condition = names.conditions.get(dialogue.condition or "", dialogue.condition)
+
+
+def _rekey(answers: dict[str, Answer], names: Mapping[str, str]) -> None:
+    renamed = {names.get(name, name): answer for name, answer in answers.items()}
+    answers.clear()
+    answers.update(renamed)
+
+
+def _checks(failed: list[str], names: Names) -> list[str]:
+    return [names.ratings.get(name) or names.answers.get(name, name) for name in failed]
