@@ -99,6 +99,7 @@ class Label(Struct, frozen=True):
     acts: tuple[Act, ...] | None
     origin: Origin | None
     labeller: str | None = None
+    second_opinion: bool = False  # given without sight of another annotator's, so it never counts
 
 
 class Verdict(Struct, frozen=True):
@@ -106,6 +107,7 @@ class Verdict(Struct, frozen=True):
 
     labeller: str
     success: bool
+    second_opinion: bool = False  # as for a label
 
 
 class SystemTurn(Struct, gc=False):
@@ -149,6 +151,7 @@ class UserTurn(Struct, gc=False):
     labeller: str | None = None  # the wizard's or the annotator's name
     earlier: tuple[Label, ...] = ()  # oldest first
     recording: Recording | None = None
+    later: tuple[Label, ...] = ()  # the second opinions since the label that counts
 
     @property
     def transcribed(self) -> bool:
@@ -157,11 +160,15 @@ class UserTurn(Struct, gc=False):
 
     @property
     def labels(self) -> tuple[Label, ...]:
-        return (*self.earlier, Label(self.text, self.acts, self.origin, self.labeller))
+        """All that it has been given, oldest first."""
+        return (*self.earlier, Label(self.text, self.acts, self.origin, self.labeller), *self.later)
 
     def relabel(self, label: Label) -> None:
-        if self.acts is not None or label.text != self.text:
-            self.earlier = self.labels
+        if label.second_opinion:
+            self.later += (label,)
+            return
+        if self.acts is not None or label.text != self.text or self.later:
+            self.earlier, self.later = self.labels, ()
         self.text, self.acts = label.text, label.acts
         self.origin, self.labeller = label.origin, label.labeller
 
@@ -233,7 +240,7 @@ class Dialogue(Struct, kw_only=True):
 
     @property
     def verdict(self) -> bool | None:
-        return self.verdicts[-1].success if self.verdicts else None
+        return next((v.success for v in reversed(self.verdicts) if not v.second_opinion), None)
 
     @property
     def taken_over(self) -> bool:

@@ -80,8 +80,8 @@ class Replay:
                 self.dialogues.append(dialogue)
             case Annotated() as annotation:
                 self._annotate(annotation)
-            case Judged(name, labeller, success):
-                self._named(name).verdicts.append(Verdict(labeller, success))
+            case Judged(name, labeller, success, second_opinion):
+                self._named(name).verdicts.append(Verdict(labeller, success, second_opinion))
             case Withdrew():
                 self.withdrew_at = event.at
             case DialogueEnded(by):
@@ -120,7 +120,7 @@ class Replay:
         assert user
         text = user.text if annotation.text is None else annotation.text
         acts = user.acts if annotation.acts is None else annotation.acts
-        user.relabel(Label(text, acts, "annotator", annotation.by))
+        user.relabel(Label(text, acts, "annotator", annotation.by, annotation.second_opinion))
 
     def _start(self, start: DialogueStarted) -> None:
         self.dialogues.append(

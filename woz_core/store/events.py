@@ -96,12 +96,14 @@ class Annotated(Body, frozen=True, tag="annotated"):
     by: str
     text: str | None = None
     acts: tuple[Act, ...] | None = None
+    second_opinion: bool = False
 
 
 class Judged(Body, frozen=True, tag="judged"):
     dialogue: str
     by: str
     success: bool
+    second_opinion: bool = False
 
 
 class Added(Body, frozen=True, tag="added"):
