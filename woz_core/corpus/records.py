@@ -217,6 +217,7 @@ class Dialogue(Struct, kw_only=True):
     subject: str
     source: Source
     split: str | None = None
+    listing: tuple[str, int] | None = None  # the list file that named it, and its place there
     study_version: str | None = None
     task: Task | None = None
     turns: list[Turn] = []

@@ -147,6 +147,7 @@ class Withdrew(Body, frozen=True, tag="withdrew"):
 class Assigned(Body, frozen=True, tag="assigned"):
     order: tuple[str, ...]
     policies: dict[str, str] = {}  # by condition, the version that this visit keeps to
+    understanders: dict[str, str] = {}  # by condition, the copy that its policy understands by
 
 
 class Taken(Body, frozen=True, tag="taken"):

@@ -69,6 +69,11 @@ PAGES = {
     "exit_no_wizard": "Sorry, the system is not available at the moment.",
     "exit_no_consent": "You chose not to take part.",
     "exit_device": "Sorry, this study needs a larger screen.",
+    "exit_connection": "Sorry, your browser could not stay connected to the study.",
+    "stranded": (
+        "The study cannot be reached. This page keeps trying, and another network may work. If "
+        "you cannot even leave, close the page and tell the organisers."
+    ),
     "code": "Your code",
     "return": "Send in your code",
     "consent_voice": (

@@ -86,6 +86,7 @@ class LiveSession:
         self.stored: set[str] = set()  # the ids of commands that are in the log
         self.order: Order = ()
         self.policies: dict[str, str] = {}  # each condition's version
+        self.understanders: dict[str, str] = {}  # and the understander that it keeps to
         self.wizard: str | None = None
         self.steered = False  # whether that wizard has taken over from the autopilot
         self.lost = False  # whether the autopilot is, since the subject's last message
@@ -213,8 +214,8 @@ class LiveSession:
                 self.held.pop()
             case events.Held() as held:
                 self.held.append(held)
-            case events.Assigned(order, policies):
-                self.order, self.policies = order, policies
+            case events.Assigned(order, policies, understanders):
+                self.order, self.policies, self.understanders = order, policies, understanders
             case events.Taken(wizard):
                 self.wizard = wizard
             case events.Arrived(after):
