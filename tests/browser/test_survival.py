@@ -52,7 +52,11 @@ def fill_in_halves(subject):
 )
 def test_a_double_refresh_at_every_step_loses_and_repeats_nothing(visit, server, folder):
     wizard, subject = visit(server.wizard_url), visit(server.subject_url)
-    for label in ("Start", "I agree to take part", "Continue"):
+    button(subject, "Start").click()
+    # Chromium refuses to reload a page while it is leaving for another.
+    subject.wait_for_url(lambda url: url != server.subject_url, wait_until="domcontentloaded")
+    refresh_twice(subject, wizard)
+    for label in ("I agree to take part", "Continue"):
         button(subject, label).click()
         refresh_twice(subject, wizard)
     fill_in_halves(subject)
