@@ -18,6 +18,7 @@ def main() -> None:
         "--servers", type=int, help="more than one share PostgreSQL, and a Redis that --kills stops"
     )
     add("--side-traffic", action="store_true", help="add the pages' typing, seen and desk events")
+    add("--trace-syncs", action="store_true", help="check by strace that commits reach the disk")
     add("--seed", type=int)
     add("--json", action="store_true")
     parser.set_defaults(**Plan(50)._asdict())

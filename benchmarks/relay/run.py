@@ -14,11 +14,12 @@ from typing import NamedTuple
 
 import wozlab
 from benchmarks import services
-from benchmarks.relay.audit import Faults, audit
+from benchmarks.relay import syncs
+from benchmarks.relay.audit import GREETING, Faults, audit
 from benchmarks.relay.pair import Page, Tally
 from benchmarks.relay.servers import Server
 
-STUDY = "title: Relay\nundo_seconds: 0\nopening: []\n"
+STUDY = f"title: Relay\nundo_seconds: 0\nopening: []\ntemplates:\n  welcomemsg: {GREETING}\n"
 LONGEST = 900  # seconds, after which a run is given up
 DELIVERY = 30  # seconds that the last messages get to arrive
 
@@ -31,10 +32,13 @@ class Plan(NamedTuple):
     seconds: float = 15  # of a run with none
     servers: int = 1
     side_traffic: bool = False
+    trace_syncs: bool = False
     seed: int = 0
 
 
 def measure(plan: Plan) -> dict[str, float]:
+    if plan.trace_syncs and (plan.kills or plan.servers > 1):
+        raise SystemExit("--trace-syncs follows one server, which is not killed.")
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
@@ -46,8 +50,14 @@ def measure(plan: Plan) -> dict[str, float]:
             redis = stack.enter_context(services.Redis())
             database = stack.enter_context(services.PostgreSQL()).new_database()
             options = ["--database", database, "--redis", redis.url]
-        run = _Run(plan, [Server(folder, options) for _ in range(plan.servers)], redis)
+        trace = folder / "calls.log"
+        under = syncs.tracing(trace) if plan.trace_syncs else ()
+        run = _Run(plan, [Server(folder, options, under) for _ in range(plan.servers)], redis)
         figures = asyncio.run(asyncio.wait_for(run.go(), LONGEST))
+        if plan.trace_syncs:
+            figures["unsynced"] = syncs.unsynced(
+                run.tally.acknowledged, stack.enter_context(trace.open())
+            )
         return figures | _check(folder, run.pairs, run.tally)._asdict()
 
 

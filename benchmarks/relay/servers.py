@@ -15,14 +15,15 @@ from benchmarks.services import free_port
 
 
 class Server:
-    def __init__(self, folder: Path, options: Sequence[str]) -> None:
+    def __init__(self, folder: Path, options: Sequence[str], under: Sequence[str] = ()) -> None:
         self.port, self.peak_mb = free_port(), 0.0
-        self._command = ["serve", str(folder), "--port", str(self.port), "--json", *options]
+        self._command = [*under, sys.executable, "-m", "wozlab", "serve", str(folder), "--json"]
+        self._command += ["--port", str(self.port), *options]
         self._cpu = 0.0
 
     async def start(self) -> None:
         self._process = await asyncio.create_subprocess_exec(
-            sys.executable, "-m", "wozlab", *self._command, stdout=asyncio.subprocess.PIPE
+            *self._command, stdout=asyncio.subprocess.PIPE
         )
         assert self._process.stdout
         self._links = json.loads(await self._process.stdout.readline())

@@ -18,7 +18,7 @@ COLUMNS = {
     "CPU a message": "{cpu_ms_per_message:.2f} ms",
     "Peak": "{peak_mb:.0f} MB",
     "Acknowledged": "{acknowledged:,}",
-    "Lost, doubled, reordered": "{lost}, {duplicated}, {reordered}",
+    "Lost, doubled, reordered, stray": "{lost}, {duplicated}, {reordered}, {stray}",
 }
 
 

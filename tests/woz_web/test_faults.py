@@ -1,5 +1,6 @@
 """Nothing is lost: kills, a full disk, and commands that run beside the server."""
 
+import shutil
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -8,9 +9,10 @@ from contextlib import closing
 import pytest
 
 import wozlab
-from benchmarks.relay.audit import audit
+from benchmarks.relay.audit import Faults, audit
 from benchmarks.relay.run import Plan, measure
-from tests.support import eventually
+from benchmarks.relay.syncs import unsynced
+from tests.support import eventually, require
 from tests.support.server import RunningServer
 from tests.support.studies import configure, write_dstc
 from tests.support.visits import STORED, brisk, disk_full, greeted, texts
@@ -26,15 +28,34 @@ def test_kills_and_disconnects_lose_double_and_reorder_nothing(servers, request)
     figures = measure(Plan(pairs=8, kills=3, messages=800, servers=servers))
     assert figures["acknowledged"] >= 800
     assert figures["disconnects"] > 0
-    assert [figures[fault] for fault in ("lost", "duplicated", "reordered")] == [0, 0, 0]
+    assert [figures[fault] for fault in Faults._fields] == [0, 0, 0, 0]
 
 
 def test_the_audit_sees_each_kind_of_fault():
     sent = a0, b0, a1 = ["a 0", "b 0", "a 1"]
-    assert audit(sent, sent, sent) == (0, 0, 0)
-    assert audit(sent, [a0, b0], sent) == audit(sent, sent, [a0, a1]) == (1, 0, 0)
-    assert audit(sent, [*sent, a1], sent) == audit(sent, sent, [a0, *sent]) == (0, 1, 0)
-    assert audit(sent, sent, [b0, a0, a1]) == audit(sent, [a1, b0, a0]) == (0, 0, 1)
+    assert audit(sent, sent, sent) == (0, 0, 0, 0)
+    assert audit(sent, [a0, b0], sent) == audit(sent, sent, [a0, a1]) == (1, 0, 0, 0)
+    assert audit(sent, [*sent, a1], sent) == audit(sent, sent, [a0, *sent]) == (0, 1, 0, 0)
+    assert audit(sent, sent, [b0, a0, a1]) == audit(sent, [a1, b0, a0]) == (0, 0, 1, 0)
+    assert audit(sent, [*sent, "c 0"], sent) == audit(sent, sent, ["c 0", *sent]) == (0, 0, 0, 1)
+
+
+def test_every_message_is_synced_to_disk_before_a_page_gets_it():
+    require(shutil.which("strace"), "install strace")
+    figures = measure(Plan(pairs=4, seconds=1, trace_syncs=True))
+    assert figures["acknowledged"] > 0
+    assert figures["unsynced"] == 0
+
+
+def test_the_audit_sees_a_message_that_was_sent_before_its_sync():
+    write, send = (
+        '1 pwrite64(5</s/study.db-wal>, "s0 0 I would"',
+        '2 sendto(9<socket:[1]>, "s0 0 I would"',
+    )
+    begin, end = "1 fdatasync(5</s/study.db-wal> <unfinished ...>", "1 <... fdatasync resumed>) = 0"
+    faulty = [[write, send], [write, begin, send, end], [begin, write, end, send], []]
+    assert unsynced(["s0 0 I would"], [write, begin, end, send]) == 0
+    assert [unsynced(["s0 0 I would"], trace) for trace in faulty] == [1, 1, 1, 1]
 
 
 def test_on_a_full_disk_nothing_is_acknowledged_and_the_staff_are_told(server):
