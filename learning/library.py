@@ -31,7 +31,7 @@ _NAME = re.compile(r"\w[\w.\-]{0,63}")
 
 def check_name(name: str) -> None:
     if name.lower() in RESERVED:
-        raise WozlabError(f"'{name}' is reserved for a built-in policy. Choose another --name.")
+        raise WozlabError(f"'{name}' is reserved for a built-in policy. Choose another name.")
     if not _NAME.fullmatch(name):
         raise WozlabError(f"'{name}' cannot name a policy. Use up to 64 letters, digits, - and _.")
 
@@ -92,12 +92,14 @@ def pinned(study: Study, name: str | None, world: World | None = None) -> str:
     if not stored and base == imitation.NAME:
         raise WozlabError(
             f"{study.policies}: no `wizard` policy yet. `wozlab fit {study.folder}` makes it from "
-            "a corpus with the system's acts."
+            "a corpus with the system's acts.",
+            on_page="There is no `wizard` policy yet. Fit makes it from the wizards' dialogues.",
         )
     if not stored:
+        hint = suggest(base, names(study))
         raise WozlabError(
-            f"{study.policies}: no policy '{base}'. {suggest(base, names(study))} "
-            f"`wozlab learn {study.folder}` adds one."
+            f"{study.policies}: no policy '{base}'. {hint} `wozlab learn {study.folder}` adds one.",
+            on_page=f"There is no policy '{base}'. {hint}",
         )
     if at and not (number.isdecimal() and int(number) in stored):
         raise WozlabError(

@@ -70,6 +70,7 @@ def suitable_space(
         raise WozlabError(
             f"{algorithm} keeps a value for each state, and the summary '{space.summary}' has too "
             f"many with {len(constraints)} slots. Take --summary {suited[0]}, or a learner that "
-            "generalises, such as sarsa."
+            "generalises, such as sarsa.",
+            on_page=f"This study has too many slots for {algorithm}. Choose sarsa.",
         )
     return space

@@ -67,7 +67,8 @@ def assemble(
     if model is None and user not in ("agenda", "unfitted") and (user or _has_corpus(study)):
         raise WozlabError(
             f"{study.model}: no fitted simulator yet. Run `wozlab fit {study.folder}`, or pass "
-            "--user agenda to do without the corpus."
+            "--user agenda to do without the corpus.",
+            on_page="No simulator has been fitted to the dialogues yet. Press Fit first.",
         )
     return from_model(study, vocabulary, model, user, error_rate, reward)
 

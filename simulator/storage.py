@@ -50,7 +50,7 @@ def save_model(study: Study, model: Model) -> None:
 
 def load_model(path: Path, vocabulary: Vocabulary) -> Model:
     """Compiled code checks no bounds, so every index in the file is checked here."""
-    saved = arrays.load(path, KIND, vocabulary.domain, "Run `wozlab fit` again.")
+    saved = arrays.load(path, KIND, vocabulary.domain, "Fit the study again.")
     try:
         summary = msgspec.convert(saved.header.get("summary"), FitSummary)
     except msgspec.ValidationError:

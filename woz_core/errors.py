@@ -7,6 +7,15 @@ from numbers import Real
 class WozlabError(Exception):
     """Bad input. The message names the file, the place and the remedy."""
 
+    def __init__(self, *message: str, on_page: str = "") -> None:
+        """`on_page` is the message for the staff's pages, if the other names commands."""
+        super().__init__(*message)
+        self._on_page = on_page
+
+    @property
+    def on_page(self) -> str:
+        return self._on_page or str(self)
+
 
 class NeedsConfirmation(WozlabError):  # noqa: N818
     """The request is valid, but would throw away something that its maker may not know of."""

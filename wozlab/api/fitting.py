@@ -109,7 +109,8 @@ def _training(study: Study, corpus: list[Dialogue]) -> list[Dialogue]:
     if not corpus:
         raise WozlabError(
             f"{study.folder}: no training dialogues to fit. Collect some with `wozlab serve` or "
-            "add some with `wozlab import`. `wozlab learn --user agenda` needs none."
+            "add some with `wozlab import`. `wozlab learn --user agenda` needs none.",
+            on_page="There are no dialogues to fit yet. Pilots and rehearsals do not count.",
         )
     return corpus
 

@@ -96,7 +96,7 @@ def load_readers(path: Path, domain: Domain) -> dict[str, Reader]:
     if not path.is_file():
         return {}
     try:
-        saved = arrays.load(path, KIND, domain, "Run `wozlab fit` again, or delete the file.")
+        saved = arrays.load(path, KIND, domain, "Fit the study again, or delete the file.")
     except WozlabError as error:
         if "other slots" in str(error):
             return {}
