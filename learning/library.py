@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
-from learning import imitation, tuning
+from learning import imitation, tuning, understanders
 from learning.handcrafted import Handcrafted, Priority
 from learning.policy import Policy, RandomPolicy, Storable, Strategy
 from learning.storage import open_policy, read_policy, write_policy
@@ -54,25 +54,33 @@ def names(study: Study) -> list[str]:
     return [*learned_names(study), *wizard, tuning.NAME, "handcrafted", "priority", "random"]
 
 
-def save_wizard(study: Study, manner: imitation.Manner, details: Mapping[str, object]) -> int:
-    details = {"algorithm": "imitation", **details}
-    return save_policy(study, imitation.NAME, manner, usual_space(study.domain), details)
-
-
 def save_policy(
     study: Study,
     name: str,
     policy: Storable | imitation.Manner,
     space: Space,
     details: Mapping[str, object],
+    root: Path | None = None,
 ) -> int:
-    """Add a version under this name, and return its number."""
-    folder = study.policies / name
-    folder.mkdir(parents=True, exist_ok=True)
+    """Add a version under this name, and return its number. It keeps to today's understander.
+
+    `root` is a draft of the study's folder, to write to in its place.
+    """
+    folder = (root or study.folder) / study.policies.name / name
+    details = {**details, "understander": understanders.pin(study, root)}
+    study.policies.mkdir(exist_ok=True)
     with FileLock(study.policies / ".lock"):
         version = max(versions(study, name), default=0) + 1
         write_policy(folder / f"{version}.npz", study.domain, policy, space, details)
     return version
+
+
+def understander_of(study: Study, name: str) -> str | None:
+    """The one that a policy was made behind. A built-in one has none, nor has an early file."""
+    if name in BUILT_IN:
+        return None
+    own = open_policy(file_of(study, name), study.domain).header.get("understander")
+    return None if own is None else str(own)
 
 
 def pinned(study: Study, name: str | None, world: World | None = None) -> str:

@@ -1,6 +1,6 @@
 """Teaching the understander from labelled turns, and holding it against other subjects."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
@@ -100,14 +100,14 @@ class Course:
 
     def teach(self, channel: str, without: Collection[str] = ()) -> Reader:
         """A recogniser's lists are read better for knowing the clean turns too."""
-        taught = [
-            example
-            for source in dict.fromkeys((channel, "typed"))
-            for turn, example in zip(self.turns[source], self._examples[source], strict=True)
-            if turn.subject not in without
-        ]
-        times, distinct = Counter(map(id, taught)), {id(example): example for example in taught}
-        return fit_reader(self._domain, [e._replace(times=times[n]) for n, e in distinct.items()])
+        distinct, speakers = dict[int, Example](), defaultdict[int, list[str]](list)
+        for source in dict.fromkeys((channel, "typed")):
+            for turn, example in zip(self.turns[source], self._examples[source], strict=True):
+                if turn.subject not in without:
+                    distinct[id(example)] = example
+                    speakers[id(example)].append(turn.subject)
+        examples = [example._replace(speakers=speakers[n]) for n, example in distinct.items()]
+        return fit_reader(self._domain, examples)
 
     def validate(self, channel: str) -> Validation:
         turns, examples = self.turns[channel], self._examples[channel]

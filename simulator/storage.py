@@ -22,14 +22,14 @@ from woz_core.limits import MAX_ACTS
 from woz_core.state import coded
 from woz_core.state.codec import Vocabulary
 from woz_core.state.index import Index
-from woz_core.study.folder import Study
+from woz_core.study.domain import Domain
 
 KIND = arrays.Kind("simulator", 3)
 Tables = TypeVar("Tables", GoalModel, UserModel)
 _NAMES = {"prompts": [*PROMPTS], "needs": [*NEEDS], "moves": [*moves.MOVES], "acts": [*coded.TYPES]}
 
 
-def save_model(study: Study, model: Model) -> None:
+def save_model(path: Path, domain: Domain, model: Model) -> None:
     stored = {f"goals.{name}": table for name, table in model.goals._asdict().items()}
     for kind, user in model.users.items():
         stored |= {f"{kind}.{name}": table for name, table in user._asdict().items()}
@@ -45,7 +45,7 @@ def save_model(study: Study, model: Model) -> None:
             "errors.starts": errors.bank.starts,
         }
     header = {"names": _NAMES, "summary": msgspec.to_builtins(model.summary)}
-    arrays.save(study.model, KIND, study.domain, header, stored)
+    arrays.save(path, KIND, domain, header, stored)
 
 
 def load_model(path: Path, vocabulary: Vocabulary) -> Model:

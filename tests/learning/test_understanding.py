@@ -4,29 +4,13 @@ import pytest
 import wozlab
 from benchmarks.understanding import score
 from learning.understanding import fit_understander
+from tests.support.slang import corpus
 from tests.support.studies import STUDY, write_study
 from woz_core.acts import format_acts, parse_acts
 from woz_core.corpus.records import Dialogue, Turn, UserTurn
 from woz_core.errors import WozlabError
-from woz_core.language.understanding.model import save_readers
+from woz_core.language.understanding.model import hashed, save_readers
 from woz_core.study.folder import Study
-
-SLANG = {
-    "gimme the digits": "request(phone)",
-    "siamese grub": "inform(food=thai)",
-    "stuff thai": "deny(food=thai)",
-    "stuff indian": "deny(food=indian)",
-    "indian grub": "inform(food=indian)",
-    "thai grub up north": "inform(food=thai)&inform(area=north)",
-    "yes south": "inform(area=south)",
-}
-
-
-def corpus(origin="wizard", source="live", subjects=12):
-    turns = [Turn(user=UserTurn(text, 0, parse_acts(acts), origin)) for text, acts in SLANG.items()]
-    return [
-        Dialogue(id=f"{n}", subject=f"{n}", source=source, turns=turns) for n in range(subjects)
-    ]
 
 
 def best(folder, text):
@@ -74,11 +58,24 @@ def test_the_file_holds_no_ones_words(taught):
         assert not any(word in str(file["header"]) for word in ("gimme", "siamese", "grub"))
 
 
+def test_a_word_that_only_one_subject_used_cannot_be_confirmed_from_the_file(tmp_path):
+    study, said = Study(write_study(tmp_path)), "zyxwv grub and the digits not zyxwv indian"
+    own = UserTurn(said, 0, parse_acts("inform(food=thai)&request(phone)"), "wizard")
+    lone = Dialogue(id="lone", subject="lone", source="live", turns=[Turn(user=own)] * 5)
+    readers = fit_understander(study, [*corpus(), lone])[0]
+    save_readers(study.understanding, study.domain, readers)
+    with np.load(study.understanding) as file:
+        numbers = {n for name in file if name != "header" for n in file[name].ravel().tolist()}
+    guesses = ("zyxwv", "^ zyxwv", "zyxwv grub", "after zyxwv", "opens zyxwv grub")
+    assert not numbers & {*map(hashed, guesses)}
+    assert hashed("grub") in numbers
+
+
 def test_a_model_for_other_slots_is_passed_over_and_a_damaged_one_is_named(taught):
     write_study(taught, STUDY.replace("  area: {}\n", ""))
     assert best(taught, "siamese") == "null()"
     Study(taught).understanding.write_bytes(b"junk")
-    with pytest.raises(WozlabError, match=r"understanding\.npz: damaged.*wozlab fit"):
+    with pytest.raises(WozlabError, match=r"understanding\.npz: damaged.*Fit the study again"):
         best(taught, "siamese")
 
 

@@ -34,11 +34,13 @@ def converse(edition: Edition, policy: str, said: Sequence[str], seed: str) -> l
     if len(said) > MAX_TURNS or any(len(text) > MAX_MESSAGE for text in said):
         raise WozlabError("That is too long. Start the chat again.")
     mind = Mind(off_loop(lambda: edition.pilot(policy)), seed)
+    own = library.understander_of(edition.study, policy)
+    understander = edition.understander(own) if own else edition.latest.understander
     turns = [Turn(SystemTurn(edition.study.generator.say(GREETING), GREETING, "script", 0))]
     for text in said:
         if is_over(turns):
             break
-        nbest = edition.latest.understander.nbest(text, turns[-1].system_acts)
+        nbest = understander.nbest(text, turns[-1].system_acts)
         turns[-1].user = UserTurn(text, 0, heard=tuple(nbest), heard_origin="model")
         reply = mind.reply(turns, nbest)
         turns.append(Turn(SystemTurn(reply.text, reply.acts, "model", 0, reply.entity)))

@@ -5,11 +5,13 @@ from functools import cached_property
 import numpy as np
 from msgspec.structs import replace
 
+from learning import understanders
 from simulator.goals import draw_task, prior_goals
 from simulator.users.partner import next_acts
 from woz_core.corpus.records import Task, Turn
 from woz_core.language.english import EVERYDAY
 from woz_core.language.noise import NoisyChannel
+from woz_core.language.understanding.understander import Understander
 from woz_core.state.codec import Vocabulary
 from woz_core.state.live import DialogueState
 from woz_core.study.folder import Study
@@ -23,14 +25,21 @@ class Edition:
     def __init__(self, study: Study) -> None:
         self.study, self.file = study, study.file
         self.vocabulary = Vocabulary(study.domain) if study.file.entities else None
-        self.latest = study  # whose understander new sessions get
+        self.latest = study  # whose understander suggests labels where no policy takes part
         self._pilots: dict[str, Pilot] = {}
+        self._understanders: dict[str, Understander] = {}
 
     def pilot(self, version: str) -> Pilot:
         if version not in self._pilots:
             assert self.vocabulary
             self._pilots[version] = Pilot(self.study, self.vocabulary, version)
         return self._pilots[version]
+
+    def understander(self, pinned: str) -> Understander:
+        """A copy that a condition keeps to, whatever is fitted later."""
+        if pinned not in self._understanders:
+            self._understanders[pinned] = understanders.load(self.study, pinned)
+        return self._understanders[pinned]
 
     def reopen(self) -> None:
         """Take up what a fit has made. Sessions under way keep what they began with."""

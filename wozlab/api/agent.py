@@ -7,8 +7,9 @@ from numbers import Real
 
 import numpy as np
 
+from learning import understanders
 from learning.exploration import Explorer
-from learning.library import load_policy, pinned
+from learning.library import load_policy, pinned, understander_of
 from woz_core.acts import USER_ACTS, Act, Hypothesis, format_acts, parse_acts
 from woz_core.corpus.records import Draw
 from woz_core.errors import WozlabError, require_number
@@ -59,7 +60,10 @@ class Agent:
         self._policy, self._space = strategy.policy, strategy.space
         actions = [*self._space.shape(self._study.domain.constraints).actions]
         self._explorer = Explorer(strategy, actions, explore) if explore else None
-        self._understander = self._study.understander
+        own = understander_of(self._study, self.policy)
+        self._understander = (
+            understanders.load(self._study, own) if own else self._study.understander
+        )
         self._state: DialogueState | None = None
         self.heard: list[tuple[str, float]] = []  # the n-best list of the user's last turn
 

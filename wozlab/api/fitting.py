@@ -1,6 +1,6 @@
 """Fitting a study's simulator, and seeing how far to trust it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from msgspec import Struct, structs
@@ -14,9 +14,10 @@ from simulator.assessment import report
 from simulator.assessment.users import ThinContext
 from simulator.fitting import fit_model, vocabularies
 from simulator.folds import by_subject
-from simulator.model import FitSummary
+from simulator.model import FitSummary, Model
 from simulator.storage import load_model, save_model
 from simulator.threads import one_thread
+from woz_core.batches import replacing_together
 from woz_core.corpus.collection import Filter, counted, load_corpus, load_sessions
 from woz_core.corpus.records import Dialogue
 from woz_core.errors import (
@@ -26,7 +27,7 @@ from woz_core.errors import (
     require_seed,
     require_whole,
 )
-from woz_core.language.understanding.model import save_readers
+from woz_core.language.understanding.model import Reader, save_readers
 from woz_core.limits import MAX_DIALOGUES
 from woz_core.state.space import usual_space
 from woz_core.study.folder import Folder, Study
@@ -75,20 +76,30 @@ def fit(
         model = fit_model(study, corpus, seed, rating, readings=readings)
         shown, support = read_system_side(corpus, vocabularies(study, corpus))
         summary = structs.replace(model.summary, include=[*listed(include)], support=support)
+        wizard = None
         if shown and (turns := int((shown.action != NO_ACTION).sum())):
             agreement = imitation.held_out_agreement(shown, shape)
             summary = structs.replace(summary, wizard_turns=turns, wizard_agreement=agreement)
-            library.save_wizard(
-                study, imitation.imitate(shown, shape), {"turns": turns, "seed": seed}
-            )
+            wizard = imitation.imitate(shown, shape)
         else:
             summary.missing.append(
                 "No system act follows a labelled turn, so `wizard` is not fitted."
             )
     summary = structs.replace(summary, understanding=understood)
-    save_model(study, model._replace(summary=summary))
-    save_readers(study.understanding, study.domain, readers)
+    _save(study, model._replace(summary=summary), readers, wizard)
     return summary
+
+
+def _save(
+    study: Study, model: Model, readers: Mapping[str, Reader], wizard: imitation.Manner | None
+) -> None:
+    domain, summary = study.domain, model.summary
+    with replacing_together(study.folder) as draft:
+        save_model(draft / study.model.relative_to(study.folder), domain, model)
+        save_readers(draft / study.understanding.relative_to(study.folder), domain, readers)
+        if wizard:
+            about = {"algorithm": "imitation", "turns": summary.wizard_turns, "seed": summary.seed}
+            library.save_policy(study, imitation.NAME, wizard, usual_space(domain), about, draft)
 
 
 def _require_comparable(study: Study, corpus: Sequence[Dialogue]) -> None:

@@ -1,4 +1,4 @@
-"""A fitted understander as arrays. Features are hashed, so the file holds no one's words."""
+"""A fitted understander as arrays. Its features are the hashes of words that subjects share."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
