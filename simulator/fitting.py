@@ -25,6 +25,7 @@ from simulator.users.fitting import fit_users, share_from_data
 from simulator.users.scoring import cross_validate
 from woz_core.corpus.collection import count_turns, studies_as_run
 from woz_core.corpus.records import Dialogue
+from woz_core.corpus.versions import load_history
 from woz_core.errors import WozlabError, require_choice
 from woz_core.language.noise import word_error_count
 from woz_core.state.codec import Vocabulary
@@ -134,7 +135,7 @@ def ratings(
     reported: bool = False,
 ) -> list[RatedDialogue]:
     """With `reported`, success is what the subjects said of it. A reversed item is turned round."""
-    item = next((question for question in study.file.rating if question.id == name), None)
+    item = load_history(study).ratings.get(name)
     rated = []
     for dialogue, judged, course in zip(
         dialogues, evidence.successes, evidence.courses, strict=True
@@ -179,6 +180,11 @@ def _missing(
         yield (
             "Too few rated dialogues failed to show what success is worth, so the reward model "
             "leaves any failures out, and takes it to be worth 20 turns, as the standard one does."
+        )
+    if apart := sum(any(key.startswith(f"{rating}@") for key in d.ratings) for d in dialogues):
+        yield (
+            f"Ratings of '{rating}' from before that question was changed ({apart:,}) are left out "
+            "of the reward model."
         )
     if len(rated) < FEWEST_RATINGS or len({d.subject for d in rated}) < FEWEST_SUBJECTS:
         what = f"ratings of '{rating}'" if rating else "ratings"

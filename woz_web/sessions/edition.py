@@ -17,6 +17,7 @@ from woz_core.state.live import DialogueState
 from woz_core.study.folder import Study
 from woz_core.words import fold
 from woz_web.piloting.pilot import Pilot
+from woz_web.sessions.search import EntitySearch
 
 ALTERNATIVES = 0.2  # the share of drawn tasks with a match that say to ask for another
 
@@ -84,7 +85,7 @@ class Edition:
             state.hear(())
             state.matches()
             self.study.understander.nbest("warm", ())
-            self.search("warm")
+            self.entity_search.find("warm")
 
     def search(self, text: str) -> list[int]:
         """The entities that hold every word of `text`, in any column."""
@@ -92,6 +93,10 @@ class Edition:
         for word in fold(text).split():
             rows = [row for row in rows if word in self._folded[row]]
         return rows
+
+    @cached_property
+    def entity_search(self) -> EntitySearch:
+        return EntitySearch(self.study.domain.entities)
 
     @cached_property
     def channel(self) -> NoisyChannel:
