@@ -20,7 +20,7 @@ SESSION = Session("s", "subject", "live", SOURCE.version, 0)
 
 @pytest.fixture
 def store(tmp_path, database):
-    with EventStore(database[-1] if database else tmp_path / "study.db") as store:
+    with EventStore(database[-1] if database else tmp_path / "study.db", new=True) as store:
         with store.writing() as writing:
             writing.keep_version(SOURCE)
         yield store

@@ -3,27 +3,40 @@
 On both, a writer holds the one write lock until it commits, and a commit is on disk.
 """
 
+import codecs
 import sqlite3
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from typing import cast
 
 import sqlalchemy as sa
 from filelock import FileLock
 
 from woz_core.errors import WozlabError
+from woz_core.store import journal
 
 Location = Path | str  # an SQLite file, or a PostgreSQL URL
+CHECKPOINT_EVERY = 5  # seconds
+# A damaged byte reads as a control character. JSON refuses that, so its event can be named.
+codecs.register_error("wozlab.damaged", lambda error: ("\x1a", cast(UnicodeDecodeError, error).end))
 
 
 class StoreError(WozlabError):
     """The database could not be read or written."""
 
 
+class MissingJournalError(StoreError):
+    """An SQLite file may lack its latest commits."""
+
+
 class Backend(ABC):
     name: str  # for messages, so it holds no password
     remedy: str
+    if_emptied: str  # the remedy for a database that has lost its tables
     engine: sa.Engine
 
     @abstractmethod
@@ -37,6 +50,9 @@ class Backend(ABC):
     def scrub(self) -> bool:
         """Remove deleted rows from the files. False while a reader still needs them."""
 
+    def emptied(self) -> StoreError:
+        return StoreError(f"{self.name} has lost its data. {self.if_emptied}")
+
     @contextmanager
     def _explaining(self) -> Iterator[None]:
         try:
@@ -49,19 +65,34 @@ class Backend(ABC):
 
 class SQLite(Backend):
     remedy = "Check the disk's space and the folder's permissions, or go back to a backup."
+    if_emptied = (
+        "If it was copied, copy study.db-wal with it. Or go back to a backup. To start with no "
+        "data, delete study.db and study.db-wal."
+    )
 
-    def __init__(self, path: Path) -> None:
-        self.name, self._path = str(path), path
-        with self._explaining():
-            if not path.exists():
-                path.touch(0o600)  # SQLite gives the journal the same permissions
-            self._inode = path.stat().st_ino
+    def __init__(self, path: Path, rescue: bool = False) -> None:
+        """To `rescue` a file that has lost its journal is to do without that for good."""
+        self.name, self._path, self._checkpoint_due = str(path), path, 0.0
         # SQLite before 3.51.3 can corrupt a WAL if one connection checkpoints while another
         # writes. Checkpoints run after SQLite's own write lock is released, so hold a wider one.
         self._lock = FileLock(f"{path}.lock")
+        with self._explaining():
+            has_journal = journal.has_commits(path)
+            if not (has_journal or path.exists()):
+                with self._lock:
+                    if not path.exists():
+                        journal.create(path)
+            if not (path.exists() and path.stat().st_size):
+                raise self.emptied()  # before SQLite deletes the journal
+            self._inode = path.stat().st_ino
         url = sa.URL.create("sqlite", database=str(path))
         self.engine = sa.create_engine(url, hide_parameters=True, max_overflow=-1)
         sa.event.listen(self.engine, "connect", self._configure)
+        try:
+            self._require_journal(has_journal or rescue)
+        except BaseException:
+            self.engine.dispose()
+            raise
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
@@ -72,6 +103,9 @@ class SQLite(Backend):
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
         with self._locked() as connection:
+            if time.monotonic() >= self._checkpoint_due:
+                journal.checkpoint(connection)
+                self._checkpoint_due = time.monotonic() + CHECKPOINT_EVERY
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
@@ -79,13 +113,27 @@ class SQLite(Backend):
         with self._locked() as connection:
             connection.exec_driver_sql("PRAGMA busy_timeout=50")  # other writers are waiting
             try:
-                if _empty_journal(connection):
+                if journal.empty(connection):
                     # Zeroing deleted rows misses the copies that a page's split left behind.
                     connection.exec_driver_sql("VACUUM")
-                    return _empty_journal(connection)
+                    return journal.empty(connection)
                 return False
             finally:
+                self._checkpoint_due = 0
                 connection.exec_driver_sql("PRAGMA busy_timeout=30000")
+
+    def _require_journal(self, has_journal: bool) -> None:
+        with self.reading() as connection:
+            if not journal.is_marked(connection):
+                return
+        with self._locked() as connection:  # by when any checkpoint under way has ended
+            if journal.is_marked(connection) and not has_journal:
+                raise MissingJournalError(
+                    f"{self.name} was copied without {journal.beside(self._path).name}, which "
+                    "holds the latest data. Put that file beside it, or back the original up with "
+                    "`wozlab backup`. If both are lost, a backup of this copy rescues the rest."
+                )
+            journal.clear_mark(connection)  # which a killed checkpoint had left
 
     @contextmanager
     def _locked(self) -> Iterator[sa.Connection]:
@@ -105,9 +153,11 @@ class SQLite(Backend):
     @staticmethod
     def _configure(connection: sqlite3.Connection, _: object) -> None:
         connection.isolation_level = None  # transactions are begun explicitly, schema changes too
+        connection.text_factory = partial(str, encoding="utf-8", errors="wozlab.damaged")
         for pragma in (
             "busy_timeout=30000",
             "journal_mode=WAL",
+            "wal_autocheckpoint=0",  # ours leave a mark
             "synchronous=FULL",
             "fullfsync=ON",  # on macOS, a plain sync stops at the drive's cache
             "foreign_keys=ON",
@@ -116,12 +166,9 @@ class SQLite(Backend):
             connection.execute(f"PRAGMA {pragma}")
 
 
-def _empty_journal(connection: sa.Connection) -> bool:
-    return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
-
-
 class PostgreSQL(Backend):
     remedy = "Check that PostgreSQL is running, that it has space, and that the URL is right."
+    if_emptied = "Restore it, or go back to a backup. To start with no data, delete study.db.url."
     # A writer that freezes or is cut off loses the lock, so that the others can go on.
     _LOCK = """
         SELECT set_config('idle_in_transaction_session_timeout', '10s', true),
@@ -193,7 +240,3 @@ def postgresql_url(address: str) -> sa.URL:
         # The rest of the password would be taken for the host, and show in messages.
         raise WozlabError("In the database's URL, write an @ in the name or password as %40.")
     return url
-
-
-def connect(location: Location) -> Backend:
-    return SQLite(location) if isinstance(location, Path) else PostgreSQL(location)

@@ -3,13 +3,14 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from threading import Lock
 from typing import Self
 
 import sqlalchemy as sa
 
 from woz_core.store import tables
-from woz_core.store.backends import Location, StoreError, connect
+from woz_core.store.backends import Backend, Location, PostgreSQL, SQLite, StoreError
 from woz_core.store.log import UNSCRUBBED, Transaction
 
 MOVED = "moved to"  # the fact that keeps a database from being used once its study has left it
@@ -21,12 +22,17 @@ def now() -> int:
 
 
 class EventStore:
-    """Opens the database, making or migrating it as needed."""
+    """Opens the database, migrating it as needed. An SQLite file is made if there is none."""
 
-    def __init__(self, location: Location) -> None:
-        self.backend = connect(location)
+    def __init__(self, location: Location, new: bool = False, rescue: bool = False) -> None:
+        """A database with no tables has lost them, unless it is known to be `new`."""
+        self.backend: Backend = (
+            SQLite(location, rescue) if isinstance(location, Path) else PostgreSQL(location)
+        )
         try:
-            if self._revision() != tables.REVISION:
+            if (revision := self._revision()) is None and not new:
+                raise self.backend.emptied()
+            if revision != tables.REVISION:
                 self._migrate()
             with self.reading() as reading:
                 if elsewhere := reading.facts().get(MOVED):

@@ -26,7 +26,7 @@ def move(study: Study, url: str, owner: str) -> Path | None:
     if url == study.database:
         return None
     local, kept = study.database == study.sqlite and study.has_database, None
-    with EventStore(url) as store, ExitStack() as stack:
+    with EventStore(url, new=True) as store, ExitStack() as stack:
         name, source = store.backend.name, None
         with store.reading() as reading:
             empty = _is_empty(reading, name, owner)
