@@ -7,10 +7,12 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from itertools import islice
 from operator import call
+from pathlib import Path
 from typing import IO, Any, BinaryIO
 
 from woz_core.errors import WozlabError
 from woz_core.exporting.tables import Cell, Table
+from woz_core.files import scratch
 
 _EPOCH = datetime(1970, 1, 1)
 _FORMULA = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
@@ -54,7 +56,11 @@ def write_xlsx(file: BinaryIO, tables: Sequence[Table], large: bool) -> None:
     """Keeping the cells in memory is a third faster, where they fit."""
     from xlsxwriter import Workbook
 
-    with Workbook(file, {"constant_memory" if large else "in_memory": True}) as book:
+    memory = {"constant_memory" if large else "in_memory": True}
+    with (
+        scratch(Path(file.name)) as spare,
+        Workbook(file, {**memory, "tmpdir": str(spare)}) as book,
+    ):
         bold, moment = map(book.add_format, ({"bold": True}, {"num_format": "yyyy-mm-dd hh:mm:ss"}))
         for table in tables:
             sheet = book.add_worksheet(table.name)
