@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from woz_core.batches import finish_replacing
 from woz_core.errors import WozlabError
 from woz_core.files import read_text
 from woz_core.language.generation import Generator
@@ -47,6 +48,7 @@ class StudyFolder:
         self.folder = Path(folder)
         if self.folder.is_file():
             raise WozlabError(f"{folder} is a file. Give the study's folder.")
+        finish_replacing(self.folder)
 
     @property
     def definition(self) -> Path:
