@@ -63,5 +63,5 @@ def _without_words(study: Study) -> float:
     tracked = (
         snapshot(state, vocabulary.slots) for d, h in dev for state in play(d, h, vocabulary, space)
     )
-    true = (truth for dialogue, _ in dev for truth in truths(dialogue, study.domain))
+    true = (truth for d, hearing in dev for truth in truths(d, hearing, study.domain))
     return accuracy(zip(tracked, true, strict=True))[1] or 0.0

@@ -44,4 +44,4 @@ def load(study: Study, name: str) -> Understander:
             f"{copy}: no such file, and the policy understands by it. Restore it from a backup, or "
             "use a policy that is learned anew."
         )
-    return Understander(study.spotter, load_readers(copy, study.domain))
+    return Understander(study.spotter, load_readers(copy, study.domain, any_slots=True))

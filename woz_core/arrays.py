@@ -56,7 +56,8 @@ def save(
         np.savez_compressed(file, **contents)
 
 
-def load(path: Path, kind: Kind, domain: Domain, remedy: str) -> Saved:
+def load(path: Path, kind: Kind, domain: Domain | None, remedy: str) -> Saved:
+    """The file must have been made for the slots of `domain`, if one is given."""
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_ARRAY_BYTES:
@@ -71,7 +72,7 @@ def load(path: Path, kind: Kind, domain: Domain, remedy: str) -> Saved:
         raise WozlabError(f"{path}: made by a newer wozlab. Upgrade wozlab.")
     if not right_kind:
         raise WozlabError(f"{path}: damaged, or not a wozlab {kind.name}. {remedy}")
-    if header.get("domain") != domain.fingerprint:
+    if domain and header.get("domain") != domain.fingerprint:
         raise WozlabError(f"{path}: made when the study had other slots. {remedy}")
     return Saved(path, remedy, header, arrays)
 

@@ -42,7 +42,7 @@ def rows_of(
     features, right, domain = [np.zeros((0, FEATURES), np.float32)], [], vocabulary.domain
     for dialogue, hearing in lessons:
         states = play(dialogue, hearing, vocabulary, Space("learned", weights=weights))
-        for state, truth in zip(states, truths(dialogue, domain), strict=True):
+        for state, truth in zip(states, truths(dialogue, hearing, domain), strict=True):
             history = history_of(state)
             for number, slot in enumerate(domain.searchable):
                 if truth and (count := history.counts[number]) > 1:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from learning.understanding import Course
 from simulator.folds import by_subject
 from woz_core.acts import Hypothesis
-from woz_core.corpus.records import Dialogue, Turn
+from woz_core.corpus.records import Dialogue, Turn, UserTurn
 from woz_core.language.understanding.understander import Understander
 from woz_core.study.folder import Study
 
@@ -18,6 +18,11 @@ class Heard(NamedTuple):
 
 
 Hearing = list[Heard]  # one for each of the user's turns
+
+
+def has_input(user: UserTurn) -> bool:
+    """Whether a tracker has anything to go by. A wizard who only listened has left no words."""
+    return user.transcribed or bool(user.recognised) or user.heard is not None
 
 
 def as_recorded(nbest: Sequence[Hypothesis] | None) -> list[Hypothesis]:
@@ -48,10 +53,10 @@ class Ear:
         """Where a turn has a list and no recognised words, its text is what was really said."""
         user = turn.user
         assert user
+        if not has_input(user):
+            return Heard([Hypothesis(())])
         if user.heard is not None and not (self._with_words and user.recognised):
             return Heard(as_recorded(user.heard))
-        if not (user.transcribed or user.recognised):  # a wizard listened, and wrote no words
-            return Heard([Hypothesis(user.acts or ())])
         text = user.text if user.recognised is None else user.recognised
         words = self._understander(dialogue).nbest(text, turn.system_acts)
         return Heard(words) if user.heard is None else Heard(as_recorded(user.heard), words)

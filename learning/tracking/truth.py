@@ -1,8 +1,10 @@
 """The true state after each turn, worked out from the labelled acts as DSTC2's labels are."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
+from learning.tracking.hearing import Hearing, has_input
 from woz_core.acts import NAME, Act, resolve_this
 from woz_core.corpus.records import Dialogue
 from woz_core.study.domain import Domain
@@ -14,19 +16,29 @@ class Truth(NamedTuple):
     requested: frozenset[str]  # in this very turn
 
 
-def truths(dialogue: Dialogue, domain: Domain) -> Iterator[Truth | None]:
-    """One for each of the user's turns: None if it has no label, or only a model's guess."""
-    truth = Truth({}, "none", frozenset())
+def truths(dialogue: Dialogue, hearing: Hearing, domain: Domain) -> Iterator[Truth | None]:
+    """One for each of the user's turns, or None where that turn cannot be scored.
+
+    A turn needs a person's label. No later turn can be scored either once the true goal is in
+    doubt, because an unlabelled turn seems to have changed it, or once a turn has had no input.
+    """
+    truth, sound, heard = Truth({}, "none", frozenset()), True, iter(hearing)
     for turn in dialogue.turns:
-        system, user = turn.system_acts, turn.user
-        acts = resolve_this(user.acts or (), system) if user else ()
+        if not (user := turn.user):
+            continue
+        system, nbest = turn.system_acts, next(heard).nbest
+        acts = resolve_this(user.acts or (), system)
+        labelled = user.acts is not None and user.origin != "model"
+        if not labelled and nbest:
+            seeming = resolve_this(max(nbest, key=attrgetter("score")).acts, system)
+            sound &= _goal(truth.goal, system, (*acts, *seeming), domain) == truth.goal
+        sound &= has_input(user)
         truth = Truth(
             _goal(truth.goal, system, acts, domain),
             _method(acts) or truth.method,
             frozenset(act.slot for act in acts if act.type == "request" and act.slot),
         )
-        if user:
-            yield None if user.acts is None or user.origin == "model" else truth
+        yield truth if sound and labelled else None
 
 
 def _goal(

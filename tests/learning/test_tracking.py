@@ -11,7 +11,7 @@ from learning.tracking.truth import truths
 from tests.support.studies import write_study
 from woz_core.acts import parse_acts
 from woz_core.corpus.collection import add_dialogues, load_corpus
-from woz_core.corpus.records import Dialogue, Turn, UserTurn
+from woz_core.corpus.records import Dialogue, Recording, Turn, UserTurn
 from woz_core.errors import WozlabError
 from woz_core.state.codec import Vocabulary
 from woz_core.state.trackers import learned
@@ -21,10 +21,14 @@ from wozlab.api.tracking import track
 from wozlab.cli.tracking import app
 
 
-def typed(folder, subjects=4, origin="wizard"):
+def typed(folder, subjects=4, origin="wizard", second="hmm", recording=None):
     """Each subject's second turn has no label."""
-    said = [("thai pls", "inform(food=thai)"), ("hmm", None), ("north", "inform(area=north)")]
+    said = [("thai pls", "inform(food=thai)"), (second, None), ("north", "inform(area=north)")]
     turns = [Turn(user=UserTurn(t, 0, a and parse_acts(a), a and origin)) for t, a in said]
+    if recording:
+        turns[1].user = UserTurn(
+            "", 0, parse_acts("inform(food=indian)"), origin, recording=recording
+        )
     add_dialogues(
         Study(write_study(folder)),
         [
@@ -44,6 +48,19 @@ def test_typed_turns_are_read_and_unlabelled_ones_are_tracked_but_not_scored(tmp
     assert [(s["session-id"], len(s["turns"])) for s in sessions] == [
         (f"d{n}", 3) for n in range(4)
     ]
+
+
+def test_no_turn_is_scored_after_an_unlabelled_one_that_seems_to_change_the_goal(tmp_path):
+    result = track(typed(tmp_path, second="no, indian"))
+    assert (result.labelled_turns, result.joint_accuracy) == (4, 1)
+
+
+def test_a_tracker_never_gets_the_label_of_a_turn_that_has_no_words(tmp_path):
+    result = track(
+        typed(tmp_path, recording=Recording("d/1.wav", 0, 900)), out=tmp_path / "out.json"
+    )
+    assert (result.labelled_turns, result.untranscribed_turns) == (4, 4)
+    assert "indian" not in (tmp_path / "out.json").read_text()
 
 
 def test_a_models_labels_are_no_truth(tmp_path):
@@ -96,18 +113,23 @@ def test_the_true_states_are_dstc2s_own_labels(dstc2, unpack):
     files = (json.loads(path.read_text()) for path in unpack("dstc2").rglob("label.json"))
     labels = {file["session-id"]: file["turns"] for file in files}
     for dialogue in load_corpus(study):
-        assert [*truths(dialogue, study.domain)] == [
+        hearing = [Heard(user.heard) for user in dialogue.user_turns]
+        assert [*truths(dialogue, hearing, study.domain)] == [
             (turn["goal-labels"], turn["method-label"], set(turn["requested-slots"]))
             for turn in labels[dialogue.id]
         ]
 
 
-def test_focus_gives_the_official_figure_and_a_valid_file(dstc2, tmp_path):
+def test_focus_gives_the_official_figure_and_a_valid_file(dstc2, unpack, tmp_path):
     result = track(dstc2[0], "dev", "focus", tmp_path / "dev.json")
     assert result.joint_accuracy == pytest.approx(0.6159, abs=0.002)
     output = json.loads((tmp_path / "dev.json").read_text())
     turns = [turn for session in output["sessions"] for turn in session["turns"]]
     assert (set(output), len(turns)) == ({"dataset", "wall-time", "sessions"}, 3934)
+    corpus = unpack("dstc2")
+    listed = (corpus / "scripts" / "config" / f"{output['dataset']}.flist").read_text().split()
+    logs = (json.loads((corpus / "data" / call / "log.json").read_text()) for call in listed)
+    assert [s["session-id"] for s in output["sessions"]] == [log["session-id"] for log in logs]
     for turn in turns:
         for chances in (*turn["goal-labels"].values(), turn["method-label"]):
             assert min(chances.values(), default=0) >= 0

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from woz_core.acts import Act, Hypothesis, resolve_this
 from woz_core.corpus.records import Dialogue, Recognition, SystemTurn, Turn, UserTurn
@@ -27,10 +28,17 @@ SCALE = (
 )
 
 
+class _Entry(NamedTuple):
+    """Where a call is listed."""
+
+    split: str | None
+    listing: tuple[str, int]
+
+
 def read(source: Path, request: Request) -> Found:
     ontology, calls, dialogues = raw.load_ontology(source), _list_calls(source), []
-    for call, split in calls.items():
-        dialogues.append(_read_call(call, split, ontology))
+    for call, entry in calls.items():
+        dialogues.append(_read_call(call, entry, ontology))
         request.progress(len(dialogues), len(calls))
     tables = [(path.name, table_text(path)) for path in raw.config_files(source, "dbase*.json")[:1]]
     return Found(
@@ -43,9 +51,9 @@ def read(source: Path, request: Request) -> Found:
     )
 
 
-def _list_calls(source: Path) -> dict[Path, str | None]:
+def _list_calls(source: Path) -> dict[Path, _Entry]:
     """Each call's folder, with the split that its list file's name ends in."""
-    calls: dict[Path, str | None] = {}
+    calls: dict[Path, _Entry] = {}
     for path in raw.config_files(source, "*.flist"):
         split = next((s for s in SPLITS if path.stem.lower().endswith(s)), None)
         for number, line in enumerate(read_text(path, MAX_CALL_BYTES).splitlines(), 1):
@@ -55,15 +63,18 @@ def _list_calls(source: Path) -> dict[Path, str | None]:
             if call.is_absolute() or ".." in call.parts:
                 raise WozlabError(f"{path}, line {number}: name a folder inside data/.")
             folder = source / "data" / call
-            if split and calls.get(folder) not in (None, split):
-                raise WozlabError(f"{path}, line {number}: also in '{calls[folder]}'. Keep one.")
-            calls[folder] = split or calls.get(folder)
+            entry = _Entry(split, (path.stem, number))
+            earlier = calls.setdefault(folder, entry).split
+            if split and earlier is None:
+                calls[folder] = entry
+            elif split and earlier != split:
+                raise WozlabError(f"{path}, line {number}: also in '{earlier}'. Keep one.")
     if not calls:
         raise WozlabError(f"{source}: no calls are listed. Add scripts/config/*.flist.")
     return calls
 
 
-def _read_call(folder: Path, split: str | None, ontology: raw.Ontology) -> Dialogue:
+def _read_call(folder: Path, entry: _Entry, ontology: raw.Ontology) -> Dialogue:
     log, label = raw.load(folder / "log.json", raw.Log), raw.load(folder / "label.json", raw.Label)
     if len(log.turns) != len(label.turns):
         raise WozlabError(
@@ -82,7 +93,8 @@ def _read_call(folder: Path, split: str | None, ontology: raw.Ontology) -> Dialo
         id=log.session_id,
         subject=log.caller_id,
         source="imported",
-        split=split,
+        split=entry.split,
+        listing=entry.listing,
         task=read_card(goal.text, dict(goal.constraints), goal.request_slots, ontology.informable),
         turns=list(_turns(log, label, start.timestamp())),
         ended_by="subject",

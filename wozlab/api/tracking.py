@@ -1,7 +1,7 @@
 """Running a belief tracker over a study's corpus."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import msgspec
 
 from learning.tracking.calibration import fit_space
 from learning.tracking.fitting import fit_network, weights_of
-from learning.tracking.hearing import Ear, folds
+from learning.tracking.hearing import Ear, Hearing, folds, has_input
 from learning.tracking.playback import play
 from learning.tracking.scoring import Session, TrackerOutput, accuracy, snapshot
 from learning.tracking.truth import truths
@@ -34,11 +34,12 @@ class Tracking(msgspec.Struct, frozen=True):
     dialogues: int
     simulated: bool
     turns: int
-    labelled_turns: int
+    labelled_turns: int  # that are scored
     joint_accuracy: float | None
     method_accuracy: float | None
     requested_accuracy: float | None
     out: str | None
+    untranscribed_turns: int = 0  # from the first of these in a dialogue, no turn is scored
 
 
 def track(
@@ -62,19 +63,30 @@ def track(
     split, train, corpus = _splits(study, split, listed(include))
     start = time.perf_counter()
     with one_thread():
-        found = {s.session_id: s for s in _sessions(study, tracker, train, corpus, seed)}
-    sessions = [found[dialogue.id] for dialogue in corpus]
+        ear = Ear(study, train, with_words=tracker == "learned")
+        needed = {d.id: d for d in [*(train if tracker == "learned" else ()), *corpus]}
+        hearings = {name: ear.hear(dialogue) for name, dialogue in needed.items()}
+        found = {s.session_id: s for s in _sessions(study, tracker, train, corpus, hearings, seed)}
     if out is not None:
-        output = TrackerOutput(split, time.perf_counter() - start, sessions)
+        name, ordered = _as_listed(split, corpus)
+        output = TrackerOutput(name, time.perf_counter() - start, [found[d.id] for d in ordered])
         with replacing(Path(out)) as file:
             file.write(msgspec.json.encode(output))
-    tracked = [turn for session in sessions for turn in session.turns]
-    true = (truth for dialogue in corpus for truth in truths(dialogue, study.domain))
+    tracked = [turn for dialogue in corpus for turn in found[dialogue.id].turns]
+    true = (truth for d in corpus for truth in truths(d, hearings[d.id], study.domain))
     return Tracking(
         *(tracker, split, len(corpus), any(d.simulated for d in corpus), len(tracked)),
         *accuracy(zip(tracked, true, strict=True)),
         None if out is None else str(out),
+        sum(not has_input(user) for dialogue in corpus for user in dialogue.user_turns),
     )
+
+
+def _as_listed(split: str, corpus: list[Dialogue]) -> tuple[str, list[Dialogue]]:
+    """DSTC's scorer pairs sessions with the lines of the list file that the output names."""
+    lists = {dialogue.listing[0] if dialogue.listing else split for dialogue in corpus}
+    ordered = sorted(corpus, key=lambda dialogue: dialogue.listing or ("", 0))
+    return lists.pop() if len(lists) == 1 else split, ordered
 
 
 def _splits(
@@ -97,12 +109,14 @@ def _splits(
 
 
 def _sessions(
-    study: Study, tracker: str, train: list[Dialogue], corpus: list[Dialogue], seed: int
+    study: Study,
+    tracker: str,
+    train: list[Dialogue],
+    corpus: list[Dialogue],
+    hearings: Mapping[str, Hearing],
+    seed: int,
 ) -> Iterator[Session]:
     vocabulary, learned = study.vocabulary, tracker == "learned"
-    ear = Ear(study, train, with_words=learned)
-    hearings = {d.id: ear.hear(d) for d in (train if learned and corpus is not train else [])}
-    hearings |= {dialogue.id: ear.hear(dialogue) for dialogue in corpus}
     in_turn = learned and corpus is train
     for held in [*folds(train)] or [{train[0].subject}] if in_turn else [set[str]()]:
         space = Space(tracker)

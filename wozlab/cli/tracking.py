@@ -45,12 +45,17 @@ def tracked(result: Tracking) -> Output:
     dialogues = count_dialogues(result.dialogues, result.simulated)
     lines = [
         f"Tracked {dialogues} of the split {result.split} with {result.tracker}; "
-        f"{result.labelled_turns:,} of {count(result.turns, 'turn')} labelled.",
+        f"{result.labelled_turns:,} of {count(result.turns, 'turn')} scored.",
         f"  Joint goal:      {share(result.joint_accuracy)}",
         f"  Method:          {share(result.method_accuracy)}",
         f"  Requested slots: {share(result.requested_accuracy)}",
     ]
-    if not result.labelled_turns:
+    if result.untranscribed_turns:
+        lines.append(
+            f"Not transcribed: {count(result.untranscribed_turns, 'spoken turn')}. From such a "
+            "turn on, a dialogue is not scored. Transcribe them on the annotation page."
+        )
+    elif not result.labelled_turns:
         lines.append("Label some turns on the annotation page to get a score.")
     if result.out:
         lines.append(f"Wrote {result.out}.")

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from woz_core import arrays
 from woz_core.acts import DONTCARE, THIS, Act
-from woz_core.errors import WozlabError
 from woz_core.language.understanding.features import Features, Pair, Seen, situation
 from woz_core.language.understanding.lexicon import PLAIN_ACTS
 from woz_core.study.domain import Domain
@@ -91,16 +90,16 @@ def save_readers(path: Path, domain: Domain, readers: Mapping[str, Reader]) -> N
     arrays.save(path, KIND, domain, header, contents)
 
 
-def load_readers(path: Path, domain: Domain) -> dict[str, Reader]:
-    """Nothing, if there is no file or the study's slots have changed since."""
+def load_readers(path: Path, domain: Domain, any_slots: bool = False) -> dict[str, Reader]:
+    """Nothing, if there is no file or the study's slots have changed since.
+
+    With `any_slots`, what was learned about the slots that remain still counts.
+    """
     if not path.is_file():
         return {}
-    try:
-        saved = arrays.load(path, KIND, domain, "Fit the study again, or delete the file.")
-    except WozlabError as error:
-        if "other slots" in str(error):
-            return {}
-        raise
+    saved = arrays.load(path, KIND, None, "Fit the study again, or delete the file.")
+    if not any_slots and saved.header.get("domain") != domain.fingerprint:
+        return {}
     pairs = {hashed(repr((s, v))): (s, v) for s in domain.searchable for v in domain.values[s]}
     return {c: _reader(saved, c, domain, pairs) for c in CHANNELS if f"{c}.turn" in saved.header}
 
@@ -120,12 +119,13 @@ def _reader(saved: arrays.Saved, channel: str, domain: Domain, pairs: dict[int, 
 
 def _heads(saved: arrays.Saved, name: str, allowed: set[Act]) -> Heads:
     known, names = {str(act): act for act in allowed}, saved.header.get(name)
-    if not isinstance(names, list) or not all(isinstance(n, str) and n in known for n in names):
-        raise saved.damaged(f"'{name}' lists unknown acts")
+    if not isinstance(names, list) or not all(isinstance(n, str) for n in names):
+        raise saved.damaged(f"'{name}' lists no acts")
     features = saved.array(f"{name}.features", (-1,)).tolist()
     weights = saved.array(f"{name}.weights", (len(features), len(names)))
     rows = {feature: row for row, feature in enumerate(features)}
-    return Heads(tuple(known[n] for n in names), rows, weights.clip(-1e3, 1e3))
+    kept = [column for column, act in enumerate(names) if act in known]
+    return Heads(tuple(known[names[n]] for n in kept), rows, weights[:, kept].clip(-1e3, 1e3))
 
 
 def valueless_acts(domain: Domain) -> list[Act]:
