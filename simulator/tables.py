@@ -4,6 +4,7 @@ The goal, user and error models are all such tables. scikit-learn is asked once 
 so that the simulator only looks a row up.
 """
 
+import warnings
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -64,7 +65,14 @@ def classifier(features: Any, counts: Array) -> Any:
 
     contexts, outcomes = np.nonzero(counts)
     model = LogisticRegression(max_iter=2000)
-    return model.fit(features[contexts], outcomes, sample_weight=counts[contexts, outcomes])
+    return fit_classes(model, features[contexts], outcomes, counts[contexts, outcomes])
+
+
+def fit_classes(model: Any, features: Any, classes: Array, weights: Array) -> Any:
+    """A small corpus shows many classes only once, which scikit-learn would warn the user of."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The number of unique classes", UserWarning)
+        return model.fit(features, classes, sample_weight=weights)
 
 
 @cache

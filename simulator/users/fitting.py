@@ -7,7 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simulator.tables import PRIOR_WEIGHT, context_features, count, fit_table, normalised
+from simulator.tables import (
+    PRIOR_WEIGHT,
+    context_features,
+    count,
+    fit_classes,
+    fit_table,
+    normalised,
+)
 from simulator.users import agenda, moves
 from simulator.users.agenda import agenda_user
 from simulator.users.model import CONTEXTS, CUE, HABIT_ROWS, HABITS, MOVE_SHAPE, UserModel
@@ -90,7 +97,8 @@ def regression(features: Any, made: Array, freedom: float) -> tuple[Any, Array]:
 
     used = np.unique(features.nonzero()[1])
     weights = np.full(len(made), freedom)  # the same as C, which newer versions have renamed
-    return LogisticRegression(tol=3e-4, max_iter=500).fit(features[:, used], made, weights), used
+    model = LogisticRegression(tol=3e-4, max_iter=500)
+    return fit_classes(model, features[:, used], made, weights), used
 
 
 def regress(
