@@ -1,10 +1,12 @@
-"""Which version of its policy each condition keeps to."""
+"""Which version of its policy, and which understander, each condition keeps to."""
 
 import logging
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from learning import library
+from learning import library, understanders
 from woz_core.errors import WozlabError
+from woz_core.store.events import Assigned
 from woz_core.study.folder import STUDY_FILE
 from woz_core.study.protocol import Order
 from woz_web.sessions.edition import Edition
@@ -13,25 +15,38 @@ from woz_web.sessions.session import LiveSession
 log = logging.getLogger(__name__)
 
 
+class _Pinned(NamedTuple):
+    version: str
+    understander: str
+
+
 class Roster:
-    """The version that a condition's real subjects have met, which the log records.
+    """What a condition's real subjects have met, which the log records.
 
     Until one has, it is the latest that there was when this server started.
     """
 
     def __init__(self, sessions: Mapping[str, LiveSession]) -> None:
         self._sessions = sessions
-        self._known: dict[tuple[str, str], str] = {}  # by condition and policy
+        self._known: dict[tuple[str, str], _Pinned] = {}  # by condition and policy
+
+    def assign(self, edition: Edition, conditions: Order) -> Assigned:
+        named = ((name, edition.file.conditions[name].policy) for name in conditions)
+        pinned = {name: self._pinned(edition, name, policy) for name, policy in named if policy}
+        return Assigned(
+            conditions,
+            {name: own.version for name, own in pinned.items()},
+            {name: own.understander for name, own in pinned.items()},
+        )
 
     def versions(self, edition: Edition, conditions: Order) -> dict[str, str]:
-        named = ((name, edition.file.conditions[name].policy) for name in conditions)
-        return {name: self._version(edition, name, policy) for name, policy in named if policy}
+        return self.assign(edition, conditions).policies
 
     def prepare(self, edition: Edition) -> None:
         """Load every policy that a subject may meet, and refuse a study that lacks one."""
         for name, condition in edition.file.conditions.items():
             try:
-                self._load(edition, self.versions(edition, (name,)))
+                self._load(edition, self.assign(edition, (name,)))
             except WozlabError as error:
                 key = "autopilot" if condition.autopilot else "copilot"
                 place = f"{edition.study.folder / STUDY_FILE}, conditions.{name}.{key}"
@@ -46,21 +61,31 @@ class Roster:
         """Refusing for the sake of one visit would keep all others out, so it times out instead."""
         edition = session.edition
         try:
-            unplaced = () if session.order else tuple(edition.file.conditions)
-            self._load(edition, session.policies or self.versions(edition, unplaced))
+            place = Assigned(session.order, session.policies, session.understanders)
+            self._load(
+                edition, place if place.order else self.assign(edition, (*edition.file.conditions,))
+            )
         except WozlabError as error:
             log.warning("Subject %d began with a policy that cannot run. %s", session.number, error)
 
-    def _load(self, edition: Edition, versions: Mapping[str, str]) -> None:
-        for version in versions.values():
+    def _load(self, edition: Edition, place: Assigned) -> None:
+        for version in place.policies.values():
             edition.pilot(version)
+        for name in place.understanders.values():
+            edition.understander(name)
 
-    def _version(self, edition: Edition, condition: str, policy: str) -> str:
+    def _pinned(self, edition: Edition, condition: str, policy: str) -> _Pinned:
+        """A log from before understanders were pinned names only the version."""
+        key, study, version = (condition, policy), edition.study, None
         for session in self._sessions.values():
             met = session.replay.source == "live" and session.policies.get(condition)
             if met and session.file.conditions[condition].policy == policy:
-                self._known[condition, policy] = met
-                break
-        if (condition, policy) not in self._known:
-            self._known[condition, policy] = library.pinned(edition.study, policy)
-        return self._known[condition, policy]
+                version = version or met
+                if met == version and condition in session.understanders:
+                    self._known[key] = _Pinned(met, session.understanders[condition])
+                    break
+        if key not in self._known or version not in (None, self._known[key].version):
+            version = version or library.pinned(study, policy)
+            own = library.understander_of(study, version) or understanders.pin(study)
+            self._known[key] = _Pinned(version, own)
+        return self._known[key]
