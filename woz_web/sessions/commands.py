@@ -92,12 +92,17 @@ class Label(Command, frozen=True, tag="label"):
 
 
 class Reply(Command, frozen=True, tag="reply"):
-    """`text` is what the wizard saw, and is all that may be sent."""
+    """`text` and `acts` are what the wizard saw, and are all that may be sent.
+
+    With no `acts` given, the buttons' own words have the buttons' acts, and other words have none.
+    """
 
     picked: Names
     text: Annotated[str, Meta(max_length=10 * MAX_MESSAGE)]
     entity: int | None = None
     edited: bool = False
+    acts: Names | None = None  # in their written form
+    target: int | None = None  # the subject's latest message, as far as the wizard had seen
 
 
 class Accept(Command, frozen=True, tag="accept"):

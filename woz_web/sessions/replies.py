@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from woz_core.acts import DONTCARE, LISTS, NAME, Act
 from woz_core.language.templates import fill, placeholders
+from woz_web.sessions.sentences import Sentence, sentences
 from woz_web.sessions.session import LiveSession
 
 EXCEPTIONS = 50  # entities named in one "nothing else"
+NO_ROW = -1  # the choice of a search that has found nothing
 
 
 class Option(NamedTuple):
@@ -16,15 +18,30 @@ class Option(NamedTuple):
     label: str
     keys: str  # typed in turn
     acts: Sequence[Act] | None = ()  # None while it cannot be filled in
-    text: str = ""  # a prepared reply's own words
+    prepared: Sentence | None = None  # a prepared reply's own words
     blanks: Sequence[str] = ()  # in those words, for the wizard to type over
 
 
 class Draft(NamedTuple):
     picked: tuple[str, ...]
-    acts: tuple[Act, ...]
-    text: str
+    sentences: tuple[Sentence, ...]
     blanks: list[str]
+
+    @property
+    def text(self) -> str:
+        return " ".join(sentence.text for sentence in self.sentences if sentence.text)
+
+    @property
+    def acts(self) -> tuple[Act, ...]:
+        acts: list[Act] = []
+        for sentence in self.sentences:
+            acts += _new(sentence.acts, acts)
+        return tuple(acts)
+
+
+def _new(acts: Sequence[Act], earlier: Sequence[Act]) -> list[Act]:
+    """Repeats within `acts` stay, since they are namesakes on one list."""
+    return [act for act in acts if act not in earlier]
 
 
 def _numbered(prefix: str, items: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -36,14 +53,18 @@ def _numbered(prefix: str, items: Sequence[str]) -> Iterator[tuple[str, str]]:
 class Replies:
     """Always the same options in the same order, so that no button moves."""
 
-    def __init__(self, session: LiveSession, chosen: int | None) -> None:
+    def __init__(self, session: LiveSession, row: int | None) -> None:
+        """`row` is the wizard's own choice, if they have made one."""
         self._session, self._domain = session, session.edition.study.domain
         self.state = session.state() if session.file.entities else None
         self.matches = self.state.matches() if self.state else []
-        if chosen is None or not 0 <= chosen < len(self._domain.entities):
-            chosen = self.state.candidate if self.state else None
-        self.chosen = chosen
-        self._entity = {} if chosen is None else self._domain.entities[chosen]
+        chosen = self.state.candidate if self.state and row is None else row
+        self.chosen = (
+            chosen if chosen is not None and 0 <= chosen < len(self._domain.entities) else None
+        )
+        self._entity = {} if self.chosen is None else self._domain.entities[self.chosen]
+        # With no match, the last offer can still be asked about, but not offered as if it fitted.
+        self._may_offer = row is not None or self.chosen in self.matches
         self.options = [*self._about_entities(), *self._prepared()]
         goodbye = [Act("bye")] if session.has_spoken else None
         self.options.append(Option("bye", "Other", "Goodbye", "b", goodbye))
@@ -60,19 +81,18 @@ class Replies:
             if n in ready and n not in {*lists} - {*lists[-1:]}
         ]
         acts: list[Act] = []
-        for option in options:  # namesakes on one list stay
-            acts += [act for act in option.acts or () if act not in acts]
+        for option in options:
+            acts += _new(option.acts or (), acts)
         known = self.state is not None and self.chosen == self.state.offer
-        say = self._session.edition.study.generator.say
+        generator = self._session.edition.study.generator
         goodbye = [act for act in acts if act.type == "bye"]
-        rest = [act for act in acts if act not in goodbye]
-        parts = (say(rest, known), *(option.text for option in options), say(goodbye))
-        return Draft(
-            tuple(option.id for option in options),
-            (*rest, *goodbye),
-            " ".join(filter(None, parts)).strip(),
-            [blank for option in options for blank in option.blanks],
+        said = (
+            *sentences(generator, _new(acts, goodbye), known),
+            *(option.prepared for option in options if option.prepared),
+            *sentences(generator, goodbye, known),
         )
+        blanks = [blank for option in options for blank in option.blanks]
+        return Draft(tuple(option.id for option in options), said, blanks)
 
     def _about_entities(self) -> Iterator[Option]:
         if not (state := self.state):
@@ -88,10 +108,12 @@ class Replies:
             yield Option(f"confirm:{slot}", "Confirm", domain.labels[slot], keys, confirm)
         if domain.shown:
             yield from self._lists(values)
-        yield Option("offer", "Result", "Offer", "o", self._describe([*values]))
+        offer = self._describe([*values]) if self._may_offer else None
+        yield Option("offer", "Result", "Offer", "o", offer)
         asked = [*state.requested]
         yield Option("answer", "Result", "Answer", "i", self._describe(asked) if asked else None)
         refusal = [Act("canthelp", slot, value) for slot, value in values.items()]
+        refusal += state.exceptions
         yield Option("canthelp", "Result", "No match", "x", None if self.matches else refusal)
         spent = self.matches and state.offered.issuperset(self.matches)
         names = (domain.entities[row][NAME] for row in self.matches[:EXCEPTIONS])
@@ -125,7 +147,10 @@ class Replies:
         return [Act("offer", NAME, entity[NAME]), *told]
 
     def _prepared(self) -> Iterator[Option]:
-        """A slot in braces is the chosen entity's value, or else the one that the subject wants."""
+        """A slot in braces is the chosen entity's value, or else the one that the subject wants.
+
+        A reply that names the entity offers it.
+        """
         wishes = self.state.query if self.state else {}
         known = (pair for source in (wishes, self._entity) for pair in source.items())
         fields = {slot: value for slot, value in known if value not in ("", DONTCARE)}
@@ -134,12 +159,9 @@ class Replies:
         for number, ((group, _), (keys, text)) in enumerate(zip(groups, numbered, strict=True), 1):
             blanks = [f"{{{name}}}" for name in placeholders(text) if name not in fields]
             usable = self._session.free_text or not blanks
-            yield Option(
-                f"prepared:{number}",
-                group,
-                text,
-                keys,
-                () if usable else None,
-                fill(text, fields),
-                blanks,
+            values = tuple(fields[name] for name in placeholders(text) if name in fields)
+            offer = self._describe([]) if NAME in placeholders(text) else None
+            words = Sentence(
+                f"prepared:{number}", fill(text, fields).strip(), tuple(offer or ()), values
             )
+            yield Option(words.topic, group, text, keys, () if usable else None, words, blanks)

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Container
 from typing import NamedTuple
 
-from woz_core.acts import Act, Hypothesis, offered_name
+from woz_core.acts import NAME, SYSTEM_ACTS, Act, Hypothesis, offered_name, parse_acts
 from woz_core.corpus.labelling import read_acts
 from woz_core.corpus.records import Choice
-from woz_core.errors import WozlabError
+from woz_core.errors import WozlabError, require_whole
+from woz_core.limits import MAX_ACTS
 from woz_core.store import events
 from woz_core.store.database import now
 from woz_core.store.events import AnyBody
 from woz_web.piloting.copilot import suggestions
 from woz_web.sessions import commands, steps
-from woz_web.sessions.replies import Replies
+from woz_web.sessions.replies import Draft, Replies
 from woz_web.sessions.session import LiveSession
 
 _CHANGED = "The reply changed as you sent it. Check it and send it again."
@@ -116,6 +117,8 @@ def _labelled(session: LiveSession, label: commands.Label) -> events.Labelled:
 
 
 def _replied(session: LiveSession, reply: commands.Reply, wizard: str) -> list[AnyBody]:
+    if reply.target not in (None, session.replay.last_message):
+        raise WozlabError("Not sent, as the subject has written again. Read that first.")
     replies = Replies(session, reply.entity)
     draft, text, at = replies.draft(reply.picked), reply.text.strip(), now()
     if reply.edited and not session.free_text:
@@ -128,9 +131,30 @@ def _replied(session: LiveSession, reply: commands.Reply, wizard: str) -> list[A
         raise WozlabError("The goodbye is already on its way.")
     edited, shown = text != draft.text, suggestions(session)
     choice = Choice(wizard, at, replies.ready, draft.picked, draft.text, edited, shown)
-    entity = replies.chosen if offered_name(draft.acts) else None
-    spoke = events.SystemSpoke(text, draft.acts, "wizard", entity, choice)
+    acts = _acts_of(session, reply, draft)
+    if Act("bye") in acts and not session.has_spoken:
+        raise WozlabError("A dialogue cannot end before the subject has written in it.")
+    name, row = offered_name(acts), replies.chosen
+    is_chosen = row is not None and session.edition.study.domain.entities[row][NAME] == name
+    spoke = events.SystemSpoke(text, acts, "wizard", row if is_chosen else None, choice)
     return steps.send_off(session, spoke, at)
+
+
+def _acts_of(session: LiveSession, reply: commands.Reply, draft: Draft) -> tuple[Act, ...]:
+    if reply.acts is None:
+        return draft.acts if reply.text.strip() == draft.text else ()
+    drafted = {str(act): (act,) for act in draft.acts}  # these keep the table's very spelling
+    acts = [act for text in reply.acts for act in drafted.get(text) or own_acts(session, text)]
+    require_whole("The number of acts", len(acts), 0, MAX_ACTS)
+    if len({act for act in acts if act.type == "offer"}) > 1:
+        raise WozlabError("A reply can offer one entity. Remove the other offer from its acts.")
+    return tuple(acts)
+
+
+def own_acts(session: LiveSession, text: str) -> tuple[Act, ...]:
+    """Acts that the wizard has written for a reply. One with no slot needs no brackets."""
+    acts = parse_acts(text if "(" in text else f"{text}()")
+    return session.edition.study.domain.check(acts, SYSTEM_ACTS)
 
 
 def _accepted(session: LiveSession, accept: commands.Accept, wizard: str) -> list[AnyBody]:

@@ -52,6 +52,7 @@ def for_wizard(session: LiveSession, after: int) -> View:
         "lines": [_for_wizard(session, line) for line in lines_after(session, known)],
         "delivery": voice.delivery(session),
         "session": session.record.id,
+        "turn": session.replay.last_message,
         "entry": in_queue(session),
         "wizard": session.wizard,
         "condition": dialogue.condition if dialogue else None,
