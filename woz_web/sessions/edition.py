@@ -15,7 +15,6 @@ from woz_core.language.understanding.understander import Understander
 from woz_core.state.codec import Vocabulary
 from woz_core.state.live import DialogueState
 from woz_core.study.folder import Study
-from woz_core.words import fold
 from woz_web.piloting.pilot import Pilot
 from woz_web.sessions.search import EntitySearch
 
@@ -87,13 +86,6 @@ class Edition:
             self.study.understander.nbest("warm", ())
             self.entity_search.find("warm")
 
-    def search(self, text: str) -> list[int]:
-        """The entities that hold every word of `text`, in any column."""
-        rows = list(range(len(self._folded)))
-        for word in fold(text).split():
-            rows = [row for row in rows if word in self._folded[row]]
-        return rows
-
     @cached_property
     def entity_search(self) -> EntitySearch:
         return EntitySearch(self.study.domain.entities)
@@ -112,7 +104,3 @@ class Edition:
                 *(EVERYDAY if file.is_english else ()),
             ]
         )
-
-    @cached_property
-    def _folded(self) -> list[str]:
-        return [fold(" ".join(entity.values())) for entity in self.study.domain.entities]
