@@ -96,7 +96,7 @@ def test_check_gives_the_counterbalancing_table_and_what_is_left_in_english(fold
     assert (len(checked.orders), checked.tasks) == (6, 9)
     assert checked.notes[0].count("pages.") == len(PAGES) - len(VOICE) - 1  # it has no sound
     assert "templates.reqmore" in checked.notes[0]
-    assert "templates.request" not in checked.notes[0]
+    assert "templates.request," not in checked.notes[0]  # each slot has its own
     assert "40 subjects do not divide evenly over 6" in checked.notes[1]
 
 

@@ -27,6 +27,7 @@ class Comparison(NamedTuple):
     t: float | None = None
     df: float | None = None
     p: float | None = None
+    left_out: tuple[str, ...] = ()  # the subjects with a value whom the test could not use
 
 
 def estimate(sample: Sample, share: bool = False) -> Estimate:
@@ -50,21 +51,25 @@ def estimate(sample: Sample, share: bool = False) -> Estimate:
 
 
 def compare(first: Sample, second: Sample) -> Comparison | None:
-    """Paired if most subjects of the smaller group are in both. Otherwise those are left out."""
+    """Paired if most subjects of the smaller group are in both, and then without the others.
+
+    Otherwise it is Welch's test, without those who are in both.
+    """
     ones, others = ({who: fmean(values) for who, values in s.items()} for s in (first, second))
     both = ones.keys() & others.keys()
     if len(both) >= max(2, min(len(ones), len(others)) / 2):
         gaps = [ones[who] - others[who] for who in sorted(both)]
-        return _t_test(
-            "paired t", len(gaps), fmean(gaps), variance(gaps) / len(gaps), len(gaps) - 1
-        )
+        size = len(gaps)
+        paired = _t_test("paired t", size, fmean(gaps), variance(gaps) / size, size - 1)
+        return paired._replace(left_out=tuple(sorted(ones.keys() ^ others.keys())))
     a, b = ([mean for who, mean in side.items() if who not in both] for side in (ones, others))
     if min(len(a), len(b)) < 2:
         return None
     parts = variance(a) / len(a), variance(b) / len(b)
     spread = parts[0] ** 2 / (len(a) - 1) + parts[1] ** 2 / (len(b) - 1)
     freedom = sum(parts) ** 2 / spread if spread else 0
-    return _t_test("Welch t", len(a) + len(b), fmean(a) - fmean(b), sum(parts), freedom)
+    welch = _t_test("Welch t", len(a) + len(b), fmean(a) - fmean(b), sum(parts), freedom)
+    return welch._replace(left_out=tuple(sorted(both)))
 
 
 def _t_test(name: str, subjects: int, gap: float, square_error: float, df: float) -> Comparison:

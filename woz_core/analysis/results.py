@@ -9,15 +9,17 @@ from typing import NamedTuple
 from woz_core.analysis import inference
 from woz_core.analysis.agreement import Agreement, agreement
 from woz_core.analysis.inference import Comparison, Estimate
-from woz_core.corpus.collection import studies_as_run
 from woz_core.corpus.measures import duration, response_times
 from woz_core.corpus.records import Answer, Dialogue
+from woz_core.corpus.versions import load_history
 from woz_core.study.folder import Study
-from woz_core.study.questions import Question
+from woz_core.study.history import TURN_RATING, turn_rating_name
+from woz_core.study.questions import Question, subscales
+from woz_core.study.schema import StudyFile
 
 SHARES = ("success", "reported_success")
 NO_CONDITION = "(none)"
-_OWN = (*SHARES, "turns", "seconds", "response_seconds", "turn_rating")
+_OWN = (*SHARES, "turns", "seconds", "response_seconds", TURN_RATING)
 # These say how far the other measures rest on a model, and are not tested between conditions.
 CAVEATS = ("model_labelled", "taken_over", "suggestions_taken")
 Samples = dict[str, dict[str, dict[str, list[float]]]]  # by measure, condition and subject
@@ -48,8 +50,9 @@ class Results(NamedTuple):
 def analyse(
     study: Study, dialogues: Sequence[Dialogue], successes: Sequence[bool | None]
 ) -> Results:
-    earlier = studies_as_run(study, dialogues)
-    files = [earlier.get(dialogue.study_version or "", study).file for dialogue in dialogues]
+    """`dialogues` are as the corpus gives them, so a name means one thing in them all."""
+    history = load_history(study)
+    files = [history.file(dialogue.study_version) for dialogue in dialogues]
     samples: Samples = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
     forms: list[tuple[Sequence[Question], Mapping[str, Answer]]] = []
     guessed = {dialogue.condition for dialogue in dialogues if dialogue.model_labelled}
@@ -57,7 +60,7 @@ def analyse(
     for dialogue in dialogues:
         met[dialogue.subject].add(dialogue.condition)
     for dialogue, file, success in zip(dialogues, files, successes, strict=True):
-        values = [*_measures(dialogue, success), *_ratings(file.rating, dialogue.ratings)]
+        values = [*_measures(dialogue, file, success), *_ratings(file.rating, dialogue.ratings)]
         values += _caveats(dialogue, guessed)
         forms.append((file.rating, dialogue.ratings))
         if conditions := met.pop(dialogue.subject, None):  # a subject's own answers count once
@@ -84,7 +87,9 @@ def analyse(
     return Results(estimates, tests, _reliability(forms), agreement(dialogues))
 
 
-def _measures(dialogue: Dialogue, success: bool | None) -> Iterator[tuple[str, float]]:
+def _measures(
+    dialogue: Dialogue, file: StudyFile, success: bool | None
+) -> Iterator[tuple[str, float]]:
     waits = [wait for wait in response_times(dialogue) if wait is not None]
     rated = (turn.system.rating for turn in dialogue.turns if turn.system)
     ratings = [rating for rating in rated if isinstance(rating, int | float)]
@@ -96,7 +101,8 @@ def _measures(dialogue: Dialogue, success: bool | None) -> Iterator[tuple[str, f
         duration(dialogue),
         *means,
     )
-    return ((name, float(v)) for name, v in zip(_OWN, values, strict=True) if v is not None)
+    names = (*_OWN[:-1], turn_rating_name(file))
+    return ((name, float(v)) for name, v in zip(names, values, strict=True) if v is not None)
 
 
 def _caveats(dialogue: Dialogue, guessed: Container[str | None]) -> Iterator[tuple[str, float]]:
@@ -137,14 +143,10 @@ def _tests(measure: str, compared: Sequence[tuple[str, str]], samples: Samples) 
 def _reliability(
     forms: Sequence[tuple[Sequence[Question], Mapping[str, Answer]]],
 ) -> list[Reliability]:
-    """A scale whose items changed between versions of the study is reported for each set."""
     keyed: dict[tuple[str, ...], list[list[float]]] = defaultdict(list)
     for questions, answers in forms:
-        scales: dict[str, list[Question]] = defaultdict(list)
-        for question in questions:
-            if question.subscale:
-                scales[question.subscale].append(question)
-        for scale, items in scales.items():
+        for scale, items in subscales(questions).items():
+            items.sort(key=lambda question: question.id)  # the order asked may have changed
             if len(items) > 1 and not any(isinstance(answers.get(q.id, ""), str) for q in items):
                 keyed[scale, *(q.id for q in items)].append([q.keyed(answers[q.id]) for q in items])
     return [

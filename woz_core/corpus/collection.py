@@ -5,8 +5,10 @@ from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
+from woz_core.corpus.labellers import unify_names
 from woz_core.corpus.records import Dialogue
 from woz_core.corpus.replay import Replay, as_log
+from woz_core.corpus.versions import read_history, renamed
 from woz_core.errors import WozlabError, require_choice
 from woz_core.store.database import EventStore
 from woz_core.store.events import VISITS
@@ -69,12 +71,18 @@ def find_dialogue(reading: Transaction, name: str) -> tuple[str, int, Dialogue]:
 
 
 def load_sessions(study: Study, best_only: bool = False) -> list[Replay]:
-    """`best_only` cuts n-best lists to their best entry, which saves most of the memory."""
+    """With conditions and questions under the names that they go by today.
+
+    `best_only` cuts n-best lists to their best entry, which saves most of the memory.
+    """
     if not study.has_database:
         return []
     with EventStore(study.database) as store, store.reading() as reading:
-        replays = (Replay(session, log) for session, log in reading.logs())
-        return [*map(_with_best_only, replays)] if best_only else [*replays]
+        history = read_history(reading, study)
+        replays = (renamed(Replay(session, log), history) for session, log in reading.logs())
+        sessions = [*map(_with_best_only, replays)] if best_only else [*replays]
+    unify_names(dialogue for session in sessions for dialogue in session.dialogues)
+    return sessions
 
 
 def _with_best_only(replay: Replay) -> Replay:

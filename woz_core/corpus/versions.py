@@ -31,7 +31,7 @@ def load_history(study: Study) -> History:
         return read_history(reading, study)
 
 
-def rename(replay: Replay, history: History) -> None:
+def renamed(replay: Replay, history: History) -> Replay:
     """Put a session's conditions and answers under the names that they go by today."""
     visit = history.names(replay.session.study_version)
     # A visit's dialogues share its answers, whereas an imported dialogue has its own.
@@ -46,6 +46,7 @@ def rename(replay: Replay, history: History) -> None:
         names = history.names(dialogue.study_version)
         _rekey(dialogue.ratings, names.ratings)
         dialogue.condition = names.conditions.get(dialogue.condition or "", dialogue.condition)
+    return replay
 
 
 def _rekey(answers: dict[str, Answer], names: Mapping[str, str]) -> None:

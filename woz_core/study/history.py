@@ -4,6 +4,7 @@ One that was renamed goes by its latest name. One that was changed is another th
 the name, and the earlier ones are `name@1`, `name@2` and so on, from the oldest.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from itertools import count
@@ -58,6 +59,7 @@ class History:
         )
         self._names = dict(zip(versions, names, strict=True))
         self._files = {v: _renamed(file, self._names[v]) for v, file in versions.items()}
+        self.versions = [*versions]
         self.files = [*self._files.values()][::-1]  # in today's names, the latest first
 
     def names(self, version: str | None) -> Names:
@@ -73,6 +75,11 @@ class History:
 
     def order(self, version: str | None, order: Order) -> Order:
         return tuple(self.condition(version, name) for name in order)
+
+    @staticmethod
+    def heir(name: str) -> str:
+        """What took the place of `name@1`. Any other name stays."""
+        return re.sub(r"@\d+$", "", name)
 
     @property
     def conditions(self) -> dict[str, Condition]:
@@ -120,13 +127,20 @@ def _follow_renaming(
     for version in reversed(versions):
         entries = [_Entry(*pair) for pair in version.items()]
         for entry in (entry for entry in entries if entry not in latest):
-            heirs = () if entry.name in retired else map(latest.__getitem__, later[entry.meaning])
+            heirs = (latest[other] for other in later[entry.meaning])
             heir = next((h for h in heirs if beside[entry.name].isdisjoint(aliases[h])), entry)
-            latest[entry] = heir
+            # A retired one still takes its heir, so that its neighbours keep theirs.
+            latest[entry] = entry if entry.name in retired else heir
             aliases[heir].add(entry.name)
+            aliases[entry].add(entry.name)
         for entry in reversed(entries):
             later[entry.meaning].insert(0, entry)
     return latest
+
+
+def turn_rating_name(file: StudyFile) -> str:
+    """Of a version that a `History` gave."""
+    return file.turn_rating.id if file.turn_rating else TURN_RATING
 
 
 def treatment(file: StudyFile, name: str) -> dict[str, object]:

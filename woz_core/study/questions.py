@@ -1,6 +1,6 @@
 """Questionnaires: their questions, the bundled ones, and how answers are checked and scored."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from statistics import fmean
@@ -126,30 +126,51 @@ def _bundles() -> dict[str, _Bundle]:
     }
 
 
+def bundled_words() -> Iterator[str]:
+    """The texts and labels of the bundled questionnaires."""
+    for name, bundle in _bundles().items():
+        yield from (str(item["text"]) for item in bundle.items if "text" in item)
+        yield from _labels(_items(name, ["?"] * len(bundle.items)))
+
+
 def expand(entries: Iterable[Question]) -> tuple[Question, ...]:
     """The questions, with each `use` replaced by its questionnaire."""
     questions: list[Question] = []
     for entry in entries:
         if entry.use is None:
             questions.append(entry)
-            continue
-        if entry.use not in _bundles():
-            raise ValueError(f"no bundled '{entry.use}'. {suggest(entry.use, _bundles())[:-1]}")
-        bundle = _bundles()[entry.use]
-        texts = entry.wording or [str(item["text"]) for item in bundle.items if "text" in item]
-        if len(texts) != len(bundle.items):
-            raise ValueError(
-                f"'{entry.use}' needs its {len(bundle.items)} items' texts in `wording`"
-            )
-        for number, (item, text) in enumerate(zip(bundle.items, texts, strict=True), 1):
-            keys = {"id": f"{entry.use}_{number}", **bundle.each, **item, "text": text}
-            question = Question.model_validate(keys)
-            if entry.scale and question.scale:
-                if len(entry.scale) != len(question.scale):
-                    raise ValueError(f"'{entry.use}' needs {len(question.scale)} labels in `scale`")
-                question = question.model_copy(update={"scale": entry.scale})
-            questions.append(question)
+        else:
+            questions += _relabelled(_items(entry.use, entry.wording), entry)
     return tuple(questions)
+
+
+def _items(name: str, wording: Sequence[str]) -> list[Question]:
+    if name not in _bundles():
+        raise ValueError(f"no bundled '{name}'. {suggest(name, _bundles())[:-1]}")
+    bundle = _bundles()[name]
+    texts = wording or [str(item["text"]) for item in bundle.items if "text" in item]
+    if len(texts) != len(bundle.items):
+        raise ValueError(f"'{name}' needs its {len(bundle.items)} items' texts in `wording`")
+    return [
+        Question.model_validate({"id": f"{name}_{number}", **bundle.each, **item, "text": text})
+        for number, (item, text) in enumerate(zip(bundle.items, texts, strict=True), 1)
+    ]
+
+
+def _labels(questions: Iterable[Question]) -> list[str]:
+    return [*dict.fromkeys(label for question in questions for label in question.scale)]
+
+
+def _relabelled(items: list[Question], entry: Question) -> list[Question]:
+    """`scale` translates each label of the questionnaire in turn, or gives all items one scale."""
+    if not (entry.scale and (labels := _labels(items))):
+        return items
+    if len(entry.scale) == len(labels):
+        own = dict(zip(labels, entry.scale, strict=True))
+        return [q.model_copy(update={"scale": tuple(own[x] for x in q.scale)}) for q in items]
+    if all(len(q.scale) == len(entry.scale) for q in items):
+        return [q.model_copy(update={"scale": entry.scale}) for q in items]
+    raise ValueError(f"'{entry.use}' needs {len(labels)} labels in `scale`")
 
 
 def is_complete(questions: Sequence[Question], answers: Mapping[str, Answer]) -> bool:

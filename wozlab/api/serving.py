@@ -1,15 +1,14 @@
 """Running a study's live sessions."""
 
+import logging
 from collections.abc import Callable
-from pathlib import Path
 
-import wozlab
-from learning.learners import ALGORITHMS
+from woz_core.corpus.edits import describe_edits
 from woz_core.study.folder import Folder, Study
 from woz_web.server import Links, Server, Settings
-from woz_web.workshop import Done, Jobs, Lesson
-from wozlab.api import Progress
-from wozlab.reporting.words import ERROR_SOURCES, verdict
+from wozlab.api.jobs import JOBS
+
+log = logging.getLogger(__name__)
 
 
 def serve(
@@ -28,35 +27,9 @@ def serve(
     With no `port`, it takes the first free one from 8000. `url` is the address of a proxy in front.
     `database` moves the study to PostgreSQL for good. `seed` fixes the task cards.
     """
-    settings = Settings(host, port, url, database, redis, seed)
-    with Server(Study(folder), settings, JOBS) as server:
+    study, settings = Study(folder), Settings(host, port, url, database, redis, seed)
+    with Server(study, settings, JOBS) as server:
+        for note in describe_edits(study):
+            log.warning("%s", note)
         ready(server.links)
         server.run()
-
-
-def _fit(folder: Path, _: Progress) -> Done:
-    fitted = wozlab.fit(folder)
-    kind = "simulated dialogue" if fitted.simulated else "dialogue"
-    size = f"{fitted.dialogues:,} {kind}{'' if fitted.dialogues == 1 else 's'}"
-    return Done(" ".join([f"Fitted to {size}.", *fitted.missing]))
-
-
-def _learn(folder: Path, lesson: Lesson, progress: Progress) -> Done:
-    """In one process, which leaves the other cores to the sessions."""
-    learned = wozlab.learn(folder, **lesson._asdict(), jobs=1, progress=progress)
-    version, setup = f"{learned.name}@{learned.version}", learned.simulator
-    user = f"the {setup.user} user" + ("" if setup.fitted_to else " (not fitted)")
-    return Done(
-        f"Learned {version} from {learned.dialogues:,} simulated dialogues, with {user}, "
-        f"{setup.error_rate:.0%} errors{ERROR_SOURCES[setup.error_source]} and the "
-        f"{setup.reward} reward. {'It had not converged. ' * (learned.converged is False)}"
-        f"{verdict(learned)} {learned.outside:.0%} of its decisions lie outside the data.",
-        version,
-    )
-
-
-def _report(folder: Path, _: Progress) -> Done:
-    return Done(f"Wrote {wozlab.report(folder).path}.")
-
-
-JOBS = Jobs(_fit, _learn, _report, [*ALGORITHMS])

@@ -1,21 +1,18 @@
 """Starting and checking a study."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from woz_core.corpus.edits import describe_edits
 from woz_core.errors import WozlabError
-from woz_core.language.templates import TEMPLATES
 from woz_core.proposing.columns import read_columns
 from woz_core.proposing.roles import assign
 from woz_core.proposing.writing import checked, create_from, title_for, write_study
 from woz_core.sheets.sources import table_text
 from woz_core.study.folder import Folder, Study
 from woz_core.study.starters import create, template_files
-from woz_core.study.wording import PAGES, VOICE
+from woz_core.study.translation import untranslated
 from wozlab.api import Names, listed
-
-_TEXTS = ("consent", "instructions", "debrief", "rating", "closing")
 
 
 @dataclass(frozen=True)
@@ -57,31 +54,21 @@ def init(
 
 
 def check(folder: Folder) -> Checked:
-    """Validate the study file and its table. A mistake raises `WozlabError`."""
-    return _describe(Study(folder))
+    """Validate the study file and its table. A mistake raises `WozlabError`.
 
-
-def _untranslated_templates(study: Study) -> Iterator[str]:
-    own, domain = study.file.templates, study.domain
-    for key in TEMPLATES if study.file.entities else ("welcomemsg", "stall", "bye"):
-        slots = domain.slots if key.startswith("inform") else domain.constraints
-        by_slot = TEMPLATES[key].per_slot and all(
-            f"{key}({s})" in own for s in slots if s != "name"
-        )
-        if key not in own and not by_slot and not key.startswith("user."):
-            yield key
+    The notes say what the edits so far do to the dialogues that were collected before them.
+    """
+    study = Study(folder)
+    described = _describe(study)
+    return replace(described, notes=[*described.notes, *describe_edits(study)])
 
 
 def _describe(study: Study) -> Checked:
     domain = study.domain
     slots = {slot: list(domain.values[slot]) for slot in domain.constraints}
     file, notes = study.file, []
-    unused = () if any(condition.has_sound for condition in file.conditions.values()) else VOICE
-    untranslated = [f"pages.{key}" for key in PAGES if key not in file.pages and key not in unused]
-    untranslated += [key for key in _TEXTS if key not in file.model_fields_set]
-    untranslated += [f"templates.{key}" for key in _untranslated_templates(study)]
-    if untranslated and not file.is_english:
-        notes.append(f"Subjects will see these in English: {', '.join(untranslated)}.")
+    if english := untranslated(study):
+        notes.append(f"Subjects will see these in English: {', '.join(english)}.")
     if (places := file.recruitment.subjects) and places % len(file.orders):
         notes.append(f"{places} subjects do not divide evenly over {len(file.orders)} orders.")
     orders = [list(order) for order in file.orders]

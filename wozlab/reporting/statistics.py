@@ -1,8 +1,9 @@
 """A study's results as tables, for the terminal and for the report."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from woz_core.analysis.results import Results
+from woz_core.analysis.results import Results, Test
 from wozlab.reporting.words import number
 
 
@@ -18,7 +19,7 @@ def tables(results: Results) -> Iterator[tuple[str, Sequence[str], list[list[str
     )
     yield (
         "Differences, with p adjusted by Holm's method within each measure:",
-        ("measure", "conditions", "difference", "interval", "test", "p"),
+        ("measure", "conditions", "difference", "interval", "test", "p", "subjects"),
         [
             [
                 *(
@@ -29,9 +30,17 @@ def tables(results: Results) -> Iterator[tuple[str, Sequence[str], list[list[str
                 ),
                 o.test if o.t is None else f"{o.test}({o.df:.3g}) = {o.t:.2f}",
                 "-" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}",
+                f"{o.subjects} of {o.subjects + len(o.left_out)}"
+                if o.left_out
+                else str(o.subjects),
             ]
             for measure, first, second, o, p in results.tests
         ],
+    )
+    yield (
+        "Subjects whom a test left out:",
+        ("conditions", "measures", "why", "subjects"),
+        [*_left_out(results.tests)],
     )
     yield (
         "Reliability:",
@@ -46,6 +55,17 @@ def tables(results: Results) -> Iterator[tuple[str, Sequence[str], list[list[str
             for a in results.agreement
         ],
     )
+
+
+def _left_out(tests: Sequence[Test]) -> Iterator[list[str]]:
+    """One row for the measures that lost the same subjects."""
+    measures: dict[tuple[str, str, tuple[str, ...]], list[str]] = defaultdict(list)
+    for measure, first, second, o, _ in tests:
+        if o.left_out:
+            why = "a value in only one" if o.test == "paired t" else "a value in both"
+            measures[f"{first} and {second}", why, o.left_out].append(measure)
+    for (conditions, why, subjects), own in measures.items():
+        yield [conditions, ", ".join(own), why, ", ".join(subjects)]
 
 
 def _interval(low: float | None, high: float | None) -> str:
