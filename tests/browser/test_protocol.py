@@ -162,7 +162,7 @@ def test_a_subject_who_closed_the_page_is_debriefed_on_coming_back(visit, server
     expect(subject.locator("#code")).to_have_text("LEFT")
 
 
-@recruiting(platform="mturk")
+@recruiting(platform="mturk", also_paid=["no_consent"])
 @pytest.mark.parametrize(
     ("given", "used"),
     [

@@ -15,6 +15,7 @@ from woz_core.errors import WozlabError
 from woz_core.study.folder import Study
 from woz_web.sessions import clock, commands, overview, timekeeper
 from woz_web.sessions.lab import Lab
+from woz_web.sessions.presence import Status
 from woz_web.sessions.replies import Replies
 
 pytestmark = brisk
@@ -49,6 +50,7 @@ class Stage:
 
     def finish_task(self, session):
         self.subject(session, commands.Say, text="hello")
+        self.reply(session, "reqmore")
         self.subject(session, commands.Finish)
         self.subject(session, commands.Submit, stage="rating", answers=ANSWERS)
 
@@ -156,12 +158,26 @@ def test_a_subject_who_waits_for_a_reply_has_not_left(stage):
 @pytest.mark.parametrize("cause", ["asleep", "full disk", None])
 def test_no_wait_runs_out_while_the_server_sleeps_or_cannot_store(stage, monkeypatch, cause):
     session, keeper = stage.waiting(), timekeeper.Timekeeper(stage.lab)
+    start = timekeeper.steady()
     stage.lab.trouble = cause if cause == "full disk" else ""
     for second in [660] if cause == "asleep" else range(660):
-        monkeypatch.setattr(timekeeper, "now", lambda second=second: session.since + 1000 * second)
+        monkeypatch.setattr(timekeeper, "steady", lambda second=second: start + 1000 * second)
+        session.now.keep_up_with(session.began + 1000 * second)
         keeper.end_waits()
     keeper.close()
     assert session.replay.exit == (None if cause else "no_wizard")
+
+
+def test_a_subject_who_is_typing_answers_is_not_idle(stage):
+    session = stage.talking()
+    stage.subject(session, commands.Say, text="hello")
+    stage.reply(session, "bye")
+    session.now.keep_up_with(session.since + 29 * 60_000)
+    stage.lab.attendance.status(session, Status(touches=1))
+    session.now.keep_up_with(session.since + 40 * 60_000)
+    stage.lab.attendance.status(session, Status(seen=3, touches=1))  # which is no new touch
+    assert clock.due(session, session.since + 58 * 60_000, 0, 0) is None
+    assert clock.due(session, session.since + 65 * 60_000, 0, 0)()[-1].cause == "timeout"
 
 
 def test_a_task_cannot_end_before_the_subject_has_spoken(stage):
@@ -201,7 +217,7 @@ def test_behind_a_noisy_channel_said_and_heard_keep_their_own_labels(stage, fold
     assert (len(turn.acts), turn.origin) == (3, "model")
     assert (format_acts(turn.heard[0].acts), turn.heard_origin) == ("ack()", "wizard")
     assert len(turn.recognised[0].confidences) == len(turn.recognised[0].text.split())
-    [row] = overview.by_condition(session.file, [session])
+    [row] = overview.conditions(stage.lab.ledger.history, [session])
     assert (row.words, row.error_rate) == (600, pytest.approx(0.3, abs=0.02))
     assert wozlab.fit(folder).error_rate > 0.9
 

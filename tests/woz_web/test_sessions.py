@@ -107,7 +107,7 @@ def test_bad_commands_are_refused_and_store_nothing(pair, server):
     ]
     assert [list(refusal) for refusal in refusals] == [["error"]] * len(refusals)
     assert wizard.ask("sync")["seq"] == seq
-    subject.send("finish")
+    wizard.reply("bye")
     assert "error" in subject.send("submit", stage="rating", answers=ANSWERS | {1: 6})
 
 

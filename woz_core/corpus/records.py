@@ -12,10 +12,12 @@ Answer = int | float | str
 Origin = Literal["wizard", "annotator", "model", "script", "corpus", "simulator"]
 Ending = Literal["system", "subject", "dismissal", "timeout"]
 Exit = Literal["completed", "left_early", "no_wizard", "no_consent", "device"]
+Cause = Literal["dismissal", "timeout", "full", "sound", "connection"]  # says more of an exit
 Remark = Literal[
     "note", "mistake", "stall", "undo", "dropped", "lost", "takeover", "handback", "unheard"
 ]
 Outcome = Literal["finished", "interrupted", "failed"]
+TURNED_AWAY = ("no_wizard", "device")  # exits after which someone with no dialogue may try again
 
 
 class Task(Struct, frozen=True):
@@ -167,7 +169,7 @@ class UserTurn(Struct, gc=False):
         if label.second_opinion:
             self.later += (label,)
             return
-        if self.acts is not None or label.text != self.text or self.later:
+        if self.acts is not None or label.text != self.text or self.origin == "annotator":
             self.earlier, self.later = self.labels, ()
         self.text, self.acts = label.text, label.acts
         self.origin, self.labeller = label.origin, label.labeller

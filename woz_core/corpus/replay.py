@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from woz_core.corpus.records import (
+    TURNED_AWAY,
     Answer,
+    Cause,
     Dialogue,
     Exit,
     Label,
@@ -30,6 +32,7 @@ from woz_core.store.events import (
     Noted,
     Passed,
     Rated,
+    Relinked,
     Session,
     SubjectSpoke,
     SystemSpoke,
@@ -54,15 +57,25 @@ class Replay:
         self.answers: dict[str, Answer] = {}
         self.failed_checks: list[str] = []
         self.exit: Exit | None = None
+        self.cause: Cause | None = None
+        self.code: str | None = None
+        self.links = [session.recruit] if session.recruit else []  # that they came by, in order
         self.consented = False
         self.withdrew_at: int | None = None
+        self.seq = 0  # the number of the last event
         self.last_message = 0  # the number of the subject's latest message
         self._ending_with: dict[int, UserTurn] = {}
         self._replies: dict[int, SystemTurn] = {}
         for event in events:
             self.apply(event)
 
+    @property
+    def turned_away(self) -> bool:
+        """Whether the subject never got to take part, and so may try again."""
+        return self.exit in TURNED_AWAY and not self.dialogues and self.withdrew_at is None
+
     def apply(self, event: Event) -> None:
+        self.seq = event.seq
         match event.body:
             case Labelled() as label:
                 self._label(label)
@@ -98,10 +111,10 @@ class Replay:
                 self.consented = True
                 self.answers |= answers
                 self.failed_checks += failed
-            case Exited(reason):
-                self.exit = reason
-                for dialogue in self.dialogues:
-                    dialogue.exit = reason
+            case Exited() as exited:
+                self._exit(exited)
+            case Relinked(recruit):
+                self.links.append(recruit)
             case MarkedPilot(pilot):
                 self.source = "pilot" if pilot else "live"
                 for dialogue in self.dialogues:
@@ -111,6 +124,19 @@ class Replay:
         """The turn whose recording came in the event with this number."""
         user = self._ending_with.get(seq)
         return user if user and user.recording else None
+
+    def _exit(self, exited: Exited) -> None:
+        self.exit, self.code = exited.reason, exited.code
+        self.cause = exited.cause or self._implied_cause()
+        for dialogue in self.dialogues:
+            dialogue.exit = exited.reason
+
+    def _implied_cause(self) -> Cause | None:
+        """Older logs name none."""
+        match self.dialogues[-1].ended_by if self.dialogues else None:
+            case "dismissal" | "timeout" as ending if self.exit == "left_early":
+                return ending
+        return "sound" if self.exit == "device" and self.consented else None
 
     def _named(self, name: str) -> Dialogue:
         return next(dialogue for dialogue in self.dialogues if dialogue.id == name)

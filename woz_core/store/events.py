@@ -8,6 +8,7 @@ from msgspec import Struct
 from woz_core.acts import Act, Hypothesis
 from woz_core.corpus.records import (
     Answer,
+    Cause,
     Choice,
     Dialogue,
     Draw,
@@ -33,6 +34,12 @@ class Arrived(Body, frozen=True, tag="arrived"):
     """Makes a new visit known to the other servers."""
 
     after: int | None = None  # the number of the subject whose browser they came in
+
+
+class Relinked(Body, frozen=True, tag="relinked"):
+    """The recruit came back with another submission, which is now the one to pay them by."""
+
+    recruit: str
 
 
 class DialogueStarted(Body, frozen=True, tag="dialogue_started"):
@@ -137,7 +144,11 @@ class Passed(Body, frozen=True, tag="passed"):
 
 
 class Exited(Body, frozen=True, tag="exited"):
+    """`code` is the one on their last page: empty if that gives none, and None if not recorded."""
+
     reason: Exit
+    cause: Cause | None = None
+    code: str | None = None
 
 
 class Withdrew(Body, frozen=True, tag="withdrew"):
@@ -181,6 +192,7 @@ class MarkedPilot(Body, frozen=True, tag="marked_pilot"):
 
 AnyBody = (
     Arrived
+    | Relinked
     | DialogueStarted
     | SystemSpoke
     | SubjectSpoke
@@ -219,6 +231,12 @@ def person(recruit: str | None) -> str | None:
     return parse_qsl(recruit)[0][1] if recruit else None
 
 
+def submission(recruit: str | None) -> str | None:
+    """MTurk's assignment id, or Prolific's session id."""
+    given = dict(parse_qsl(recruit or ""))
+    return given.get("assignmentId") or given.get("SESSION_ID")
+
+
 class Session(Struct, frozen=True):
     """One subject's visit, or one imported or simulated dialogue."""
 
@@ -233,6 +251,11 @@ class Session(Struct, frozen=True):
     @property
     def person(self) -> str | None:
         return person(self.recruit)
+
+    @property
+    def identity(self) -> str:
+        """What one person's visits have in common: their recruitment id, or else the pseudonym."""
+        return self.person or self.subject
 
     @property
     def is_receipt(self) -> bool:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
+from woz_core.corpus.records import Exit
 from woz_core.limits import MOST_EXPLORING
 from woz_core.study.section import Section, Text
 
@@ -92,6 +93,7 @@ class Recruitment(Section):
     personal_links: int = Field(default=0, ge=0, le=10_000)
     address: Address | None = None
     codes: Codes = Codes()
+    also_paid: tuple[Exit, ...] = ()  # exits that give a platform's code even with no dialogue
     wait_minutes: float = Field(default=10, gt=0, le=1440)
     away_minutes: float = Field(default=10, gt=0, le=1440)
     min_width: int = Field(default=0, ge=0, le=10_000)

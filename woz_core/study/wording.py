@@ -1,11 +1,12 @@
 """Every fixed text on a subject's pages. A study's `pages` key rewords or translates them."""
 
 VOICE = {  # those that a page with sound needs at hand
-    "check_microphone": "To check your microphone, hold the button and say a few words.",
+    "check_microphone": "To check your microphone, press and hold “{talk}”, and say a few words.",
     "check_passed": "Your microphone works.",
     "check_sound": "Check your sound",
     "check_sentence": "If you can hear this, your sound works.",
     "check_failed": "Sound does not work for me",
+    "check_failed_confirm": "Stop here? This study cannot be done without sound.",
     "talk": "Hold to talk",
     "talk_hint": "Or hold the space bar.",
     "listening": "Listening…",
@@ -33,6 +34,7 @@ PAGES = {
     "consent": "Before you begin",
     "agree": "I agree to take part",
     "decline": "I do not agree",
+    "decline_confirm": "Leave the study without taking part? This cannot be undone.",
     "instructions": "What to do",
     "continue": "Continue",
     "opening": "A few questions first",
@@ -57,6 +59,7 @@ PAGES = {
     "incomplete": "Please answer every question.",
     "too_late": "That came too late: the study had already moved on.",
     "unreadable": "That could not be sent. It may be too long.",
+    "over_limit": "That is {length} characters long. Please shorten it to {limit}.",
     "debrief": "About this study",
     "keep": "You may use my data",
     "withdraw": "Withdraw and delete my data",
@@ -66,6 +69,9 @@ PAGES = {
     "done": "Thank you",
     "exit_completed": "You have finished the study.",
     "exit_left_early": "You have left the study before its end.",
+    "exit_dismissal": "The organisers have ended your session early.",
+    "exit_timeout": "Your session has ended, because this page was closed or unused for too long.",
+    "exit_full": "Sorry, this study has all the participants that it needs.",
     "exit_no_wizard": "Sorry, the system is not available at the moment.",
     "exit_no_consent": "You chose not to take part.",
     "exit_device": "Sorry, this study needs a larger screen.",
@@ -76,6 +82,8 @@ PAGES = {
     ),
     "code": "Your code",
     "return": "Send in your code",
+    "return_prolific": "There is no code. Please go back to Prolific and return your submission.",
+    "return_mturk": "There is nothing to submit. Please return this HIT.",
     "consent_voice": (
         "Your voice is recorded while you hold the talk button. The recordings are stored with "
         "your answers, and researchers may listen to them. A voice can identify its speaker."

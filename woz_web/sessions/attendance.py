@@ -4,16 +4,17 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 
 from msgspec import Struct
+from msgspec.structs import astuple, replace
 
-from woz_core.store.database import now
+from woz_web.sessions.presence import Status
 from woz_web.sessions.session import LiveSession
 
 
 class Present(Struct):
-    """Those at one server. A subject's entry says whether they type, and what they have seen."""
+    """Those at one server."""
 
     wizards: list[str]
-    subjects: dict[str, tuple[bool, int]]
+    subjects: dict[str, Status]
 
 
 class Attendance:
@@ -24,7 +25,7 @@ class Attendance:
         self._consoles: Counter[str] = Counter()
         self._subjects: set[str] = set()
         self._wizards_elsewhere: set[str] = set()
-        self._subjects_elsewhere: dict[str, tuple[bool, int]] = {}
+        self._subjects_elsewhere: dict[str, Status] = {}
 
     def console(self, wizard: str, change: int) -> None:
         self._consoles += Counter({wizard: change})
@@ -33,17 +34,21 @@ class Attendance:
     def page(self, session: LiveSession, change: int) -> None:
         presence = session.presence
         presence.pages += change
-        presence.left_at, presence.typing = now(), False
+        presence.left_at, presence.typing = session.now(), False
         (self._subjects.add if presence.pages else self._subjects.discard)(session.record.id)
         self.on_change(session)
 
-    def status(self, session: LiveSession, typing: bool, seen: int) -> None:
-        session.presence.typing, session.presence.seen = typing, seen
+    def status(self, session: LiveSession, status: Status) -> None:
+        presence = session.presence
+        if status.touches not in (0, presence.touches):
+            presence.touched_at = session.now()
+        presence.typing, presence.seen, presence.touches = astuple(status)
         self.on_change(session)
 
     def here(self) -> Present:
         presences = ((name, self._sessions[name].presence) for name in self._subjects)
-        return Present(sorted(self._consoles), {name: (p.typing, p.seen) for name, p in presences})
+        statuses = {name: Status(p.typing, p.seen, p.touches) for name, p in presences}
+        return Present(sorted(self._consoles), statuses)
 
     def elsewhere(self, servers: Iterable[Present]) -> None:
         before, self._subjects_elsewhere = self._subjects_elsewhere, {}
@@ -55,6 +60,6 @@ class Attendance:
         self.wizards = self._wizards_elsewhere.union(self._consoles)
         for name in {name for name, _ in before.items() ^ self._subjects_elsewhere.items()}:
             session, status = self._sessions[name], self._subjects_elsewhere.get(name)
-            session.presence.elsewhere, session.presence.left_at = status is not None, now()
-            typing, seen = status or (False, 0)
-            self.status(session, typing, max(seen, session.presence.seen))
+            session.presence.elsewhere, session.presence.left_at = bool(status), session.now()
+            status = status or Status()
+            self.status(session, replace(status, seen=max(status.seen, session.presence.seen)))

@@ -18,7 +18,10 @@ PARTNER_PAUSE = 500  # before the simulated user of a rehearsal replies
 def due(
     session: LiveSession, now: int, opened: int, seed: int
 ) -> Callable[[], list[AnyBody]] | None:
-    """The step whose time has come, if any. No wait counts from before the server `opened`."""
+    """The step whose time has come, if any. No wait counts from before the server `opened`.
+
+    Both times are by the visit's own clock.
+    """
     stage, limits, presence = session.stage, session.file.recruitment, session.presence
     if session.held:
         held = session.held[0]
@@ -28,13 +31,14 @@ def due(
         return partial(voice.passed_on, session, session.unheard)
     if stage == "waiting" or session.unanswered:
         if idle >= limits.wait_minutes * MINUTE:
-            return partial(steps.leave, session, "no_wizard", "timeout")
+            return partial(steps.leave, session, "no_wizard")
     elif session.record.source == "rehearsal":
         if stage == "rating":
             return partial(steps.leave, session, "completed")
         if stage == "talking" and idle >= PARTNER_PAUSE:
             return partial(_partner_speaks, session, seed)
-    untouched = 0 if session.unanswered else idle  # waiting for a reply is not idling
+    # Waiting for a reply is not idling, and nor is typing.
+    untouched = 0 if session.unanswered else min(idle, now - presence.touched_at)
     away = max(
         0 if presence.is_there else now - max(presence.left_at, opened), untouched / IDLE_FACTOR
     )

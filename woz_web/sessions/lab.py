@@ -6,22 +6,37 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
 
+from msgspec.structs import replace
+
 from woz_core.corpus.erasure import erase_recordings
 from woz_core.corpus.records import Source
-from woz_core.corpus.withdrawal import withdrawal
+from woz_core.corpus.withdrawal import withdrawal_of
 from woz_core.store.backends import StoreError
 from woz_core.store.database import EventStore, now
-from woz_core.store.events import AnyBody, Arrived, Assigned, Event, MarkedPilot, Session, Withdrew
+from woz_core.store.events import (
+    AnyBody,
+    Arrived,
+    Assigned,
+    Event,
+    Exited,
+    MarkedPilot,
+    Relinked,
+    Session,
+    Withdrew,
+    person,
+)
 from woz_core.store.log import Entry
 from woz_core.study.folder import Study
 from woz_core.study.protocol import Order
+from woz_web.access.keys import Keys
 from woz_web.piloting.roster import Roster
-from woz_web.sessions import places, subject_rules, wizard_rules
+from woz_web.sessions import places, recruitment, subject_rules, wizard_rules
 from woz_web.sessions.attendance import Attendance
 from woz_web.sessions.commands import SubjectCommand, Take, WizardCommand
 from woz_web.sessions.edition import Edition
 from woz_web.sessions.ledger import Ledger
 from woz_web.sessions.session import LiveSession
+from woz_web.sessions.steady import steady
 from woz_web.sessions.writer import Writer
 from woz_web.threads import off_loop, read
 
@@ -37,6 +52,7 @@ class Lab:
         self.trouble = ""  # why nothing can be stored, for as long as that lasts
         self.on_trouble: Callable[[], None] = lambda: None
         self._failed_at = 0
+        self._sign = Keys.of(study).sign
         self._awaited: dict[object, int] = {}  # when each call on the database began
         self.store = EventStore(study.database)
         with self.store.writing() as writing:
@@ -60,21 +76,42 @@ class Lab:
             self.ledger.hear(read(self.store, lambda reading: reading.news(after)))
 
     def admit(
-        self, source: Source = "live", recruit: str | None = None, after: int | None = None
+        self,
+        source: Source = "live",
+        recruit: str | None = None,
+        before: LiveSession | None = None,
+        again: bool = False,
     ) -> LiveSession:
-        """A new session, unless the recruit has one. `after` numbers their browser's last."""
+        """A new visit, unless the person has one at which they were not turned away.
+
+        `before` is the last visit in their browser, and `again` says that it was their own.
+        """
         name, version = secrets.token_hex(6), self.edition.study.source.version
+        own = before if again and not recruit else None
+
+        def known() -> LiveSession | None:
+            return own.visits[-1] if own else self.ledger.returning(source, recruit)
 
         def decide() -> list[Entry]:
-            if (known := self.ledger.returning(recruit)) and not known.turned_away:
+            if (earlier := known()) and not earlier.replay.turned_away:
                 return []
+            subject = earlier.record.subject if earlier else f"subject-{name}"
+            link = recruit or (earlier.recruit if earlier else None)
             at = max(now(), self.ledger.last_arrival + 1)  # so that all servers number them alike
-            record = Session(name, f"subject-{name}", source, version, at, recruit=recruit)
-            return [record, Event(name, 1, at, Arrived(after))]
+            record = Session(name, subject, source, version, at, recruit=link)
+            return [record, Event(name, 1, now(), Arrived(before.number if before else None))]
 
         with self.watching():
-            self.writer.commit(["arrivals"], decide)
-        return self.ledger.returning(recruit) or self.sessions[name]
+            self.writer.commit(
+                ["arrivals", own.identity if own else person(recruit) or name], decide
+            )
+        return known() or self.sessions[name]
+
+    def relink(self, session: LiveSession, recruit: str) -> None:
+        """A platform takes only the submission that the recruit holds now."""
+        self.write(
+            session, lambda: [Relinked(recruit)] if recruitment.is_new(session, recruit) else []
+        )
 
     def from_subject(self, session: LiveSession, command: SubjectCommand) -> None:
         def decide() -> list[AnyBody]:
@@ -98,15 +135,18 @@ class Lab:
 
     def find_place(self, session: LiveSession) -> Assigned | None:
         order = self._find_order(session)
-        return Assigned(order, self.roster.versions(session.edition, order)) if order else None
+        return self.roster.assign(session.edition, order) if order else None
 
     def _find_order(self, session: LiveSession) -> Order | None:
         source, file, orders = session.replay.source, session.file, session.file.orders
         if source == "rehearsal":  # which has one task, and is for the wizard to practise on
             orders = [o for o in orders if not file.conditions[o[0]].autopilot] or orders
         limit = self.edition.file.recruitment.subjects if source == "live" else None
-        counts = places.tally(self.sessions.values(), source)
-        return places.choose(orders, counts, limit, Random(f"{self.seed} {session.number}"))
+        history, rng = self.ledger.history, Random(f"{self.seed} {session.number}")
+        today = [history.order(session.record.study_version, order) for order in orders]
+        counts = places.tally(self.sessions.values(), source, history)
+        chosen = places.choose(today, counts, limit, rng)
+        return chosen and orders[today.index(chosen)]
 
     def mark_pilot(self, session: LiveSession, pilot: bool) -> None:
         self.write(session, lambda: [MarkedPilot(pilot)])
@@ -124,20 +164,29 @@ class Lab:
         def entries() -> Sequence[Entry]:
             bodies = () if message in session.stored else decide()
             if bodies and isinstance(bodies[0], Withdrew):
-                ending = session.replay.exit or "completed"
-                return withdrawal(session.record, session.seq, ending, message)
+                others = (visit.replay for visit in session.visits if visit is not session)
+                return withdrawal_of([session.replay, *others], message)
+            at = 0 if session.record.is_receipt else session.now()
             return [
-                Event(name, session.seq + 1 + n, now(), body, None if n else message)
-                for n, body in enumerate(bodies)
+                Event(name, session.seq + 1 + n, at, body, None if n else message)
+                for n, body in enumerate(self._with_code(session, body) for body in bodies)
             ]
 
         with self.watching():
-            self.writer.commit([name, *topics], entries)
+            self.writer.commit([session.identity, *topics], entries)
+
+    def _with_code(self, session: LiveSession, body: AnyBody) -> AnyBody:
+        """An exit keeps its code, whatever becomes of the study's file or its secret."""
+        if not isinstance(body, Exited):
+            return body
+        earned = recruitment.earns_code(session, body.reason)
+        code = recruitment.code(session.file.recruitment, body.reason, self._sign)
+        return replace(body, code=code if earned else "")
 
     @contextmanager
     def watching(self) -> Iterator[None]:
         """Notes a failure of the database, on its way to the caller."""
-        self._awaited[call := object()] = now()
+        self._awaited[call := object()] = steady()
         try:
             yield
         except StoreError as error:
@@ -147,7 +196,7 @@ class Lab:
             del self._awaited[call]
 
     def notice_stalls(self) -> None:
-        if now() - next(iter(self._awaited.values()), now()) > STALLED:
+        if steady() - next(iter(self._awaited.values()), steady()) > STALLED:
             self._fail("The database is not answering, or a command such as import is writing.")
 
     def recover(self) -> None:
@@ -158,7 +207,7 @@ class Lab:
                 writing.news(self.ledger.position)
                 writing.record("last probe", str(now()))
 
-        if self.trouble and now() > self._failed_at + CALM:
+        if self.trouble and steady() > self._failed_at + CALM:
             off_loop(probe)
             self._report("")
 
@@ -167,7 +216,7 @@ class Lab:
         self.store.close()
 
     def _fail(self, cause: str) -> None:
-        self._failed_at = now()
+        self._failed_at = steady()
         if not self.trouble:
             self._report(f"Nothing is being saved. {cause}")
 
@@ -184,5 +233,5 @@ class Lab:
         file = self.edition.file
         if (wanted := file.recruitment.subjects) is None:
             return False
-        completed = places.tally(self.sessions.values(), "live").completed
+        completed = places.tally(self.sessions.values(), "live", self.ledger.history).completed
         return sum(completed[order] for order in file.orders) >= wanted

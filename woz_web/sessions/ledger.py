@@ -5,8 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from operator import attrgetter
 
+from woz_core.corpus.people import precedence
+from woz_core.corpus.records import Source
+from woz_core.corpus.versions import read_history
 from woz_core.store.database import EventStore
-from woz_core.store.events import Event, Session, person
+from woz_core.store.events import Event, Session, person, submission
 from woz_core.store.log import Entry, News
 from woz_core.study.folder import Study
 from woz_web.sessions.edition import Edition
@@ -24,15 +27,24 @@ class Ledger:
         self.sessions: dict[str, LiveSession] = {}
         self.listeners: list[Listener] = []
         self.position = self.last_arrival = self._numbered = 0
-        self._store, self._folder = store, edition.study.folder
+        self._store, self._study = store, edition.study
         self._editions = {edition.study.source.version: edition}
-        self._recruits: dict[str | None, LiveSession] = {}
+        self._people: dict[str, list[LiveSession]] = {}
         with store.reading() as reading:
+            self.history = read_history(reading, self._study)
             self.hear(reading.news(None))
 
-    def returning(self, recruit: str | None) -> LiveSession | None:
-        """A recruit's latest session, or their receipt if they have withdrawn."""
-        return self._recruits.get(person(recruit)) if recruit else None
+    def returning(self, source: Source, recruit: str | None) -> LiveSession | None:
+        """A recruit's latest visit, or their receipt if they have withdrawn.
+
+        A pilot who is done starts afresh with another submission, to rehearse more than once.
+        """
+        visits = self._people.get(person(recruit) or "", ())
+        own = (s for s in visits if s.record.recruit and s.record.source == source)
+        known = max(own, key=lambda session: precedence(session.replay), default=None)
+        if known and source == "pilot" and known.stage == "done":
+            return known if submission(known.recruit) == submission(recruit) else None
+        return known
 
     def hear(self, news: News) -> None:
         entries: list[Entry] = []
@@ -58,14 +70,16 @@ class Ledger:
         version = record.study_version
         if version not in self._editions:
             with self._store.reading() as reading:
-                self._editions[version] = Edition(Study(self._folder, reading.version(version)))
+                study = Study(self._study.folder, reading.version(version))
+                if not self.history.names(version).conditions:  # it is another server's, and new
+                    self.history = read_history(reading, self._study)
+            self._editions[version] = Edition(study)
         self._numbered += not record.is_receipt
         number = 0 if record.is_receipt else self._numbered
         session = self.sessions[record.id] = LiveSession(record, number, self._editions[version])
         self.last_arrival = max(self.last_arrival, record.at)
-        known = self.returning(record.recruit)
-        if record.recruit and not (known and known.record.is_receipt):
-            self._recruits[record.person] = session
+        session.visits = self._people.setdefault(session.identity, [])
+        session.visits.append(session)
 
     def _apply(self, session: LiveSession, events: list[Event]) -> None:
         before = session.seq, session.shown

@@ -1,9 +1,12 @@
 """The researcher's view of a study: who is where, and how far each condition has come."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from woz_core.corpus.records import Dialogue
 from woz_core.language.noise import word_error_count
+from woz_core.study.history import History
 from woz_core.study.schema import StudyFile
 from woz_web.sessions.places import tally
 from woz_web.sessions.session import LiveSession
@@ -25,28 +28,32 @@ class ConditionProgress(NamedTuple):
     words: int
 
 
-def by_order(file: StudyFile, sessions: Iterable[LiveSession]) -> list[OrderProgress]:
-    counts = tally(sessions, "live")
-    orders = dict.fromkeys([*file.orders, *(order for count in counts for order in count)])
-    return [OrderProgress(order, *(count[order] for count in counts)) for order in orders]
+def orders(history: History, sessions: Iterable[LiveSession]) -> list[OrderProgress]:
+    counts = tally(sessions, "live", history)
+    met = (order for count in counts for order in count)
+    every = dict.fromkeys([*history.files[0].orders, *met])
+    return [OrderProgress(order, *(count[order] for count in counts)) for order in every]
 
 
-def by_condition(file: StudyFile, sessions: Collection[LiveSession]) -> list[ConditionProgress]:
+def conditions(history: History, sessions: Iterable[LiveSession]) -> list[ConditionProgress]:
     """Pilots and rehearsals are left out. A condition that the file has since dropped stays."""
-    dialogues = [
-        d for s in sessions for d in s.replay.dialogues if d.source == "live" and d.user_turns
-    ]
+    dialogues: dict[str, list[Dialogue]] = defaultdict(list)
+    for d in (dialogue for session in sessions for dialogue in session.replay.dialogues):
+        if d.source == "live" and d.user_turns:
+            dialogues[history.condition(d.study_version, d.condition or "")].append(d)
     rows = []
-    earlier = {name: own for s in sessions for name, own in s.file.conditions.items()}
-    met = {name: earlier[name] for name in earlier if any(d.condition == name for d in dialogues)}
-    for name, condition in (met | file.conditions).items():
-        own = [dialogue for dialogue in dialogues if dialogue.condition == name]
-        subjects = {dialogue.subject for dialogue in own if dialogue.exit == "completed"}
-        errors, words = word_error_count(own)
-        achieved = errors / words if words else None
-        rows.append(
-            ConditionProgress(
-                name, len(subjects), len(own), condition.word_error_rate, achieved, words
-            )
-        )
+    for name, condition in history.conditions.items():
+        if (own := dialogues[name]) or name in history.files[0].conditions:
+            subjects = {dialogue.subject for dialogue in own if dialogue.exit == "completed"}
+            errors, words = word_error_count(own)
+            rates = condition.word_error_rate, errors / words if words else None
+            rows.append(ConditionProgress(name, len(subjects), len(own), *rates, words))
     return rows
+
+
+def by_order(file: StudyFile, sessions: Iterable[LiveSession]) -> list[OrderProgress]:
+    return orders(History({"": file}), sessions)
+
+
+def by_condition(file: StudyFile, sessions: Iterable[LiveSession]) -> list[ConditionProgress]:
+    return conditions(History({"": file}), sessions)

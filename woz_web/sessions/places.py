@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import NamedTuple
 
+from woz_core.study.history import History
 from woz_core.study.protocol import Order
 from woz_web.sessions.session import LiveSession
 
@@ -17,13 +18,15 @@ class Tally(NamedTuple):
     dropped: Counter[Order]
 
 
-def tally(sessions: Iterable[LiveSession], source: str) -> Tally:
+def tally(sessions: Iterable[LiveSession], source: str, history: History) -> Tally:
+    """By the conditions' names of today, so that renaming one frees no place."""
     counts = Tally(Counter(), Counter(), Counter())
     for session in sessions:
         if session.order and session.replay.source == source:
             ending = session.replay.exit
             group = counts.completed if ending == "completed" else counts.dropped
-            (group if ending else counts.under_way)[session.order] += 1
+            order = history.order(session.record.study_version, session.order)
+            (group if ending else counts.under_way)[order] += 1
     return counts
 
 

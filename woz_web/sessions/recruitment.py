@@ -6,7 +6,9 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from woz_core.corpus.records import Exit
+from woz_core.store.events import submission
 from woz_core.study.protocol import Recruitment
+from woz_web.sessions.session import LiveSession
 
 # The first parameter names the person.
 PARAMETERS = {
@@ -15,7 +17,7 @@ PARAMETERS = {
     "mturk": ("workerId", "assignmentId", "hitId", "turkSubmitTo"),
 }
 PROLIFIC = "https://app.prolific.com/submissions/complete?cc={code}"
-MTURK = ("https://www.mturk.com", "https://workersandbox.mturk.com")
+MTURK, SANDBOX = "https://www.mturk.com", "https://workersandbox.mturk.com"
 MTURK_PREVIEW = "ASSIGNMENT_ID_NOT_AVAILABLE"
 _ID = re.compile(r"[\w\-]{1,100}")
 
@@ -37,6 +39,22 @@ def arrival(settings: Recruitment, query: Mapping[str, str]) -> str | None:
     return urlencode({name: query[name][:200] for name in names if query.get(name)})
 
 
+def in_sandbox(recruit: str | None) -> bool:
+    return dict(parse_qsl(recruit or "")).get("turkSubmitTo", "").rstrip("/") == SANDBOX
+
+
+def is_new(session: LiveSession, recruit: str) -> bool:
+    """Whether the link names another submission than the one that the visit would be paid by."""
+    return submission(recruit) not in (None, submission(session.recruit))
+
+
+def earns_code(session: LiveSession, reason: Exit) -> bool:
+    """A platform expects someone who did not take part to return the task, and not to submit it."""
+    settings = session.file.recruitment
+    from_platform = settings.platform != "none" and session.recruit
+    return bool(session.dialogue) or not from_platform or reason in settings.also_paid
+
+
 def code(settings: Recruitment, reason: Exit, sign: Callable[[str], str]) -> str:
     """One that the study leaves out is made from its secret, so that it cannot be guessed."""
     return str(getattr(settings.codes, reason) or sign(f"code {reason}")[:8].upper())
@@ -46,10 +64,8 @@ def payment(settings: Recruitment, recruit: str | None, code: str) -> Payment:
     given = dict(parse_qsl(recruit or ""))
     if "assignmentId" in given:
         # The link says where to submit, but anyone can write a link.
-        server = given.get("turkSubmitTo", "").rstrip("/")
-        address = (
-            settings.address or f"{server if server in MTURK else MTURK[0]}/mturk/externalSubmit"
-        )
+        server = SANDBOX if in_sandbox(recruit) else MTURK
+        address = settings.address or f"{server}/mturk/externalSubmit"
         return Payment(code, address, {"assignmentId": given["assignmentId"], "code": code})
     link = settings.address or (PROLIFIC if "PROLIFIC_PID" in given else None)
     return Payment(code, link and link.replace("{code}", quote(code)))

@@ -1,7 +1,6 @@
 """One subject's visit. Its stage follows from its log, so a restart resumes it where it was."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
@@ -12,27 +11,19 @@ from woz_core.corpus.records import Recognition, Turn
 from woz_core.corpus.replay import Replay
 from woz_core.state.live import DialogueState
 from woz_core.store import events
-from woz_core.store.database import now
 from woz_core.store.events import Event, Session
 from woz_core.study.protocol import Condition, Order
 from woz_web.piloting.pilot import Mind
 from woz_web.sessions.edition import Edition
+from woz_web.sessions.presence import Presence
+from woz_web.sessions.stages import Stage, stage_after
+from woz_web.sessions.steady import VisitClock
 
-Stage = Literal[
-    "consent",
-    "instructions",
-    "opening",
-    "waiting",
-    "talking",
-    "rating",
-    "closing",
-    "debrief",
-    "done",
-]
 Words = str | tuple[Recognition, ...]  # as typed, or as a noisy channel gave them
 _NO_CONDITION = Condition()
 _BACKSTAGE = (
     events.Arrived,
+    events.Relinked,
     events.Transcribed,
     events.Voiced,
     events.Labelled,
@@ -54,28 +45,16 @@ class Line(NamedTuple):
     heard: Recognition | None = None
 
 
-@dataclass
-class Presence:
-    """What the subject's open pages tell. None of it is stored."""
-
-    pages: int = 0  # at this server
-    elsewhere: bool = False
-    left_at: int = field(default_factory=now)
-    typing: bool = False
-    seen: int = 0  # the last line that a page has shown
-
-    @property
-    def is_there(self) -> bool:
-        return self.pages > 0 or self.elsewhere
-
-
 class LiveSession:
     def __init__(self, record: Session, number: int, edition: Edition) -> None:
         self.record, self.number, self.edition, self.file = record, number, edition, edition.file
-        self.presence = Presence(pages=int(record.source == "rehearsal"))
+        self.identity = record.identity  # which outlasts a withdrawal, as `recruit` does
+        self.visits = [self]  # all of this person's, which the ledger keeps up
+        self.now = VisitClock()
+        self.presence = Presence(self.now(), pages=int(record.source == "rehearsal"))
         self.seq = self.shown = 0  # numbers of the last event, and the last that the subject saw
-        self.since = record.at  # when that one happened
-        self.recruit = record.recruit  # outlasts a withdrawal, for the page that pays them
+        self.began = self.since = self.now()  # when the first happened, and that last one
+        self.recruit = record.recruit  # their latest link, for the page that pays them
         self._fitted = edition.latest  # a later fit leaves this visit as it began
         self._forget()
 
@@ -110,9 +89,12 @@ class LiveSession:
         return self.replay.dialogues[-1].turns if self.dialogue else []
 
     @property
+    def _condition_name(self) -> str:
+        return self.replay.dialogues[-1].condition or "" if self.dialogue else ""
+
+    @property
     def condition(self) -> Condition:
-        name = self.replay.dialogues[-1].condition if self.dialogue else None
-        return self.file.conditions.get(name or "", _NO_CONDITION)
+        return self.file.conditions.get(self._condition_name, _NO_CONDITION)
 
     @property
     def free_text(self) -> bool:
@@ -155,14 +137,20 @@ class LiveSession:
         return self.replay.withdrew_at is not None
 
     @property
-    def turned_away(self) -> bool:
-        """Whether the subject never got to take part, and so may try again."""
-        return self.replay.exit in ("no_wizard", "device") and not (self.dialogue or self.withdrawn)
+    def may_withdraw(self) -> bool:
+        """At the debrief, or on the last page of someone who had none but did give consent."""
+        if self.stage == "done" and not self.dialogue:
+            return any(visit.replay.consented for visit in self.visits)
+        return self.stage == "debrief"
 
     @property
     def has_spoken(self) -> bool:
-        """A task cannot end before this, or a subject could complete the study with no dialogue."""
         return bool(self.turns and self.turns[0].user)
+
+    @property
+    def may_finish(self) -> bool:
+        """Only once they have had a reply, or they could complete the study with no dialogue."""
+        return len(self.turns) > 1
 
     @property
     def unanswered(self) -> bool:
@@ -181,6 +169,9 @@ class LiveSession:
             self._forget()
         for event in log:
             self.replay.apply(event)
+            self.now.keep_up_with(event.at)
+            if not self.seq:
+                self.began = self.since = event.at
             self.seq, body = event.seq, event.body
             if event.message:
                 self.stored.add(event.message)
@@ -192,7 +183,7 @@ class LiveSession:
             self._note(event)
             self._note_helm(body)
             self._note_speech(event)
-            self.stage = self._stage_after(body)
+            self.stage = stage_after(body, self.replay, self.file) or self.stage
 
     def _note(self, event: Event) -> None:
         match event.body:
@@ -220,6 +211,8 @@ class LiveSession:
                 self.wizard = wizard
             case events.Arrived(after):
                 self.came_after = after
+            case events.Relinked(recruit):
+                self.recruit = recruit
 
     def _note_helm(self, body: events.AnyBody) -> None:
         match body:
@@ -245,29 +238,6 @@ class LiveSession:
             case events.DialogueStarted():
                 self.unheard = 0
 
-    def _stage_after(self, body: events.AnyBody) -> Stage:
-        match body:
-            case events.Passed("consent"):
-                return "instructions"
-            case events.Passed("instructions") if self.file.opening:
-                return "opening"
-            case events.Passed("instructions" | "opening"):
-                return "waiting"
-            case events.DialogueStarted():
-                return "talking"
-            case events.DialogueEnded():
-                return "rating"
-            case events.Rated():
-                return "closing"
-            case events.Exited(reason):
-                if self.dialogue:
-                    return "done" if self.record.source == "rehearsal" else "debrief"
-                # Someone turned away before any dialogue was not deceived, and may come back.
-                return "debrief" if reason == "left_early" else "done"
-            case events.Passed("debrief") | events.Withdrew():
-                return "done"
-        return self.stage
-
     def state(self) -> DialogueState:
         """The belief so far. Only the last turn can still change, so the rest is tracked once."""
         assert self.edition.vocabulary
@@ -290,7 +260,11 @@ class LiveSession:
 
     def guess(self, text: Words) -> tuple[Hypothesis, ...]:
         if text not in self._guesses:
-            self._guesses[text] = tuple(self._fitted.understander.nbest(text, self.asked))
+            pinned = self.understanders.get(self._condition_name)
+            understander = (
+                self.edition.understander(pinned) if pinned else self._fitted.understander
+            )
+            self._guesses[text] = tuple(understander.nbest(text, self.asked))
         return self._guesses[text]
 
     def nbest(self) -> tuple[Hypothesis, ...]:

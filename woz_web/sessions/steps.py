@@ -6,10 +6,9 @@ from statistics import fmean
 import numpy as np
 
 from woz_core.acts import ITEM, NAME, Act, Hypothesis
-from woz_core.corpus.records import Ending, Exit, Recognition
+from woz_core.corpus.records import Cause, Ending, Exit, Recognition
 from woz_core.errors import WozlabError
 from woz_core.store import events
-from woz_core.store.database import now
 from woz_core.store.events import AnyBody
 from woz_web.piloting.pilot import GREETING
 from woz_web.sessions.session import LiveSession
@@ -72,7 +71,8 @@ def send_off(session: LiveSession, reply: events.SystemSpoke, at: int) -> list[A
     user = session.turns[-1].user
     paced = user.at + round(1000 * session.condition.reply_delay) if user else 0
     due = max(at + round(1000 * session.file.undo_seconds), paced, *(h.due for h in session.held))
-    return [events.Held(reply, due)] if due > now() or session.held else system_speaks(reply)
+    must_wait = due > session.now() or session.held
+    return [events.Held(reply, due)] if must_wait else system_speaks(reply)
 
 
 def system_speaks(reply: events.SystemSpoke) -> list[AnyBody]:
@@ -88,8 +88,19 @@ def end_dialogue(session: LiveSession, by: Ending) -> list[AnyBody]:
     return [*drop_held(session), events.DialogueEnded(by)]
 
 
-def leave(session: LiveSession, reason: Exit, by: Ending = "subject") -> list[AnyBody]:
+def leave(session: LiveSession, reason: Exit, cause: Cause | None = None) -> list[AnyBody]:
     if session.replay.exit:
         return []
-    ended = end_dialogue(session, by) if session.stage == "talking" else []
-    return [*ended, events.Exited(reason)]
+    ended = end_dialogue(session, _ending(reason, cause)) if session.stage == "talking" else []
+    return [*ended, events.Exited(reason, cause)]
+
+
+def _ending(reason: Exit, cause: Cause | None) -> Ending:
+    if cause == "dismissal":
+        return "dismissal"
+    return "timeout" if cause or reason == "no_wizard" else "subject"
+
+
+def cut_off(session: LiveSession) -> list[AnyBody]:
+    """Someone whose browser cannot stay connected may try again, unless a dialogue has begun."""
+    return leave(session, "left_early" if session.dialogue else "device", "connection")

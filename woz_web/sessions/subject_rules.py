@@ -34,7 +34,7 @@ def decide(
             return steps.subject_picks(session, item)
         case commands.Played() as report, _:
             return voice.played(session, report)
-        case commands.Finish(), "talking" if session.has_spoken:
+        case commands.Finish(), "talking" if session.may_finish:
             return steps.end_dialogue(session, "subject")
         case commands.RateTurn(line=line, answer=answer), "talking" if line == line_to_rate(
             session
@@ -80,10 +80,10 @@ def _submitted(session: LiveSession, page: Submit, seed: int, full: bool) -> lis
         case "consent", "no" | "small":
             return steps.leave(session, "no_consent" if page.choice == "no" else "device")
         case "consent", _ if full:
-            return steps.leave(session, "no_wizard")
+            return steps.leave(session, "no_wizard", "full")
         case "instructions", "small":
-            return steps.leave(session, "device")
-        case "debrief", "no":
+            return steps.leave(session, "device", "sound")
+        case _, "no" if session.may_withdraw:
             return [events.Withdrew()]
         case "consent" | "instructions" | "opening" | "debrief" as stage, _:
             return [events.Passed(stage, answers, failed)]
@@ -93,7 +93,7 @@ def _submitted(session: LiveSession, page: Submit, seed: int, full: bool) -> lis
             verdict = answers.pop(SUCCESS, None)
             rated = events.Rated(answers, None if verdict is None else verdict == 2, failed)
             if session.dialogue < session.file.tasks_a_subject:
-                place = events.Assigned(session.order, session.policies)
+                place = events.Assigned(session.order, session.policies, session.understanders)
                 return [rated, *steps.next_dialogue(session, place, seed)]
             return [rated] if session.file.closing else [rated, events.Exited("completed")]
     raise WozlabError(session.file.words["too_late"])

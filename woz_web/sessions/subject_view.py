@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from woz_core.acts import NAME
+from woz_core.corpus.records import Exit
 from woz_core.study.questions import Question
 from woz_web.sessions import recruitment
 from woz_web.sessions.session import LiveSession
@@ -14,6 +15,7 @@ from woz_web.voice import views as voice
 def for_subject(session: LiveSession, after: int, sign: Callable[[str], str]) -> View:
     task = session.replay.dialogues[-1].task if session.dialogue else None
     line, question = line_to_rate(session), session.file.turn_rating
+    paid = recruitment.earns_code(session, "left_early")
     return progress(session, after, session.shown) | {
         "lines": [
             {"seq": line.shown, "speaker": line.speaker, "text": line.text, "message": line.message}
@@ -22,9 +24,10 @@ def for_subject(session: LiveSession, after: int, sign: Callable[[str], str]) ->
         "task": task.text if task else "",
         "unanswered": session.unanswered,
         "list": {"line": session.last_reply, "items": _items(session)},
-        "mayFinish": session.has_spoken,
+        "mayFinish": session.may_finish,
         "judge": {"line": line, "question": _question(question)} if line and question else None,
         "mayLeave": session.stage != "consent" and not session.replay.exit,
+        "leaveConfirm": session.file.words["leave_confirm" if paid else "decline_confirm"],
         "page": _page(session, sign),
         "sound": voice.for_subject(session),
     }
@@ -56,6 +59,7 @@ def _page(session: LiveSession, sign: Callable[[str], str]) -> View | None:
     if stage == "consent":
         page["text"] = voice.with_notice(file, file.consent, "consent_voice")
         page["buttons"] = {"yes": words["agree"], "no": words["decline"]}
+        page["confirm"] = words["decline_confirm"]
         page["minWidth"] = file.recruitment.min_width
     elif stage == "instructions":
         page["text"] = file.instructions
@@ -65,10 +69,21 @@ def _page(session: LiveSession, sign: Callable[[str], str]) -> View | None:
         page["buttons"] = {"yes": words["keep"], "no": words["withdraw"]}
         page["confirm"] = words["withdraw_confirm"]
     elif reason := session.replay.exit:
-        code = recruitment.code(file.recruitment, reason, sign)
-        payment = recruitment.payment(file.recruitment, session.recruit, code)
-        why = "sound" if reason == "device" and session.replay.consented else reason
-        page["text"] = " ".join([words[f"exit_{why}"], *[words["withdrawn"]] * session.withdrawn])
-        page["payment"] = payment._asdict() | {"label": words["code"], "button": words["return"]}
-        page["buttons"] = {}
+        page |= _last_page(session, reason, sign)
     return page
+
+
+def _last_page(session: LiveSession, reason: Exit, sign: Callable[[str], str]) -> View:
+    words, settings, cause = session.file.words, session.file.recruitment, session.replay.cause
+    sentences = [words[f"exit_{cause or reason}"], *[words["withdrawn"]] * session.withdrawn]
+    page: View = {"buttons": {}}
+    if (code := session.replay.code) is None:
+        code = recruitment.code(settings, reason, sign)
+    if code:
+        payment = recruitment.payment(settings, session.recruit, code)
+        page["payment"] = payment._asdict() | {"label": words["code"], "button": words["return"]}
+    elif settings.platform != "none":
+        sentences.append(words[f"return_{settings.platform}"])
+    if session.may_withdraw:
+        page |= {"buttons": {"no": words["withdraw"]}, "confirm": words["withdraw_confirm"]}
+    return page | {"text": " ".join(sentences)}

@@ -8,12 +8,12 @@ from gevent.pool import Group
 
 from woz_core.errors import WozlabError
 from woz_core.store.backends import StoreError
-from woz_core.store.database import now
 from woz_core.store.events import AnyBody
 from woz_web.piloting import autopilot
 from woz_web.sessions import clock
 from woz_web.sessions.lab import Lab
 from woz_web.sessions.session import LiveSession
+from woz_web.sessions.steady import steady
 
 ASLEEP = 5000  # a gap of this many milliseconds means that the server was not running
 log = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ class Timekeeper:
 
     def __init__(self, lab: Lab) -> None:
         self._lab = lab
-        self._opened = self._looked = now()
+        self._opened = self._looked = steady()
         self._holding: set[LiveSession] = set()
         self._stepping: set[LiveSession] = set()
         self._steps = Group()
@@ -55,17 +55,17 @@ class Timekeeper:
         (self._holding.add if owed else self._holding.discard)(session)
 
     def _time(self) -> int:
-        before, self._looked = self._looked, now()
+        before, self._looked = self._looked, steady()
         if self._lab.trouble or self._looked - before > ASLEEP:
             self._opened = self._looked
         return self._looked
 
     def _due(self, session: LiveSession) -> Callable[[], list[AnyBody]] | None:
-        moment, lab = self._time(), self._lab
-        step = clock.due(session, moment, self._opened, lab.seed)
+        open_for, moment, lab = self._time() - self._opened, session.now(), self._lab
+        step = clock.due(session, moment, moment - open_for, lab.seed)
         if step or not session.file.has_autopilot:
             return step
-        return autopilot.due(lab, session, moment - max(session.since, self._opened))
+        return autopilot.due(lab, session, min(moment - session.since, open_for))
 
     def _look_at(self, session: LiveSession) -> None:
         if session not in self._stepping and self._due(session):

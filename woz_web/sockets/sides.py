@@ -9,16 +9,12 @@ from woz_core.corpus.labelling import interpret
 from woz_core.errors import WozlabError
 from woz_core.store.backends import StoreError
 from woz_web.access.rules import WIZARDS
-from woz_web.sessions import desk, subject_view, wizard_view
+from woz_web.sessions import desk, subject_view, wizard_rules, wizard_view
 from woz_web.sessions.commands import SubjectCommand, Take, TakeOver, WizardCommand
+from woz_web.sessions.presence import Status
 from woz_web.sessions.session import LiveSession
 from woz_web.sessions.views import View
 from woz_web.sockets.exchange import Exchange, desk_of
-
-
-class Status(msgspec.Struct):
-    typing: bool
-    seen: int
 
 
 class About(msgspec.Struct):
@@ -27,6 +23,7 @@ class About(msgspec.Struct):
     session: str
     after: int = 0
     text: str = ""
+    reply: bool = False  # whether `text` holds the wizard's own acts, and not the subject's
 
 
 def _read(data: object, shape: Any, refusal: str = "That is too long, or unreadable.") -> Any:
@@ -65,8 +62,7 @@ class SubjectSide:
         self._lab.from_subject(self._session, _read(data, SubjectCommand, self._refusal))
 
     def on_status(self, data: object) -> None:
-        status = _read(data, Status, self._refusal)
-        self._lab.attendance.status(self._session, status.typing, status.seen)
+        self._lab.attendance.status(self._session, _read(data, Status, self._refusal))
 
 
 class WizardSide:
@@ -108,6 +104,8 @@ class WizardSide:
 
     def on_interpret(self, data: object) -> View:
         session, about = self._about(data)
+        if about.reply:
+            return {"acts": [str(act) for act in wizard_rules.own_acts(session, about.text)]}
         return {"acts": interpret(session.edition.study, about.text, session.asked)}
 
     def on_send(self, data: object) -> None:

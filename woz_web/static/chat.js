@@ -1,6 +1,7 @@
-import { byId, isComposing, notify, onSubmit, typed } from "./dom.js";
+import { byId, isComposing, notify, onSubmit, setText, typed } from "./dom.js";
 import { Drafts } from "./drafts.js";
 import { answers, field } from "./form.js";
+import { checkLengths } from "./length.js";
 import { showList } from "./list.js";
 import { Outbox } from "./outbox.js";
 import { showPage } from "./page.js";
@@ -15,11 +16,14 @@ import { Voice } from "./voice.js";
  * @property {import("./list.js").List} list
  * @property {boolean} mayFinish
  * @property {boolean} mayLeave
+ * @property {string} leaveConfirm
  * @property {{line: number, question: import("./form.js").Question} | null} judge
  * @property {import("./page.js").Page | null} page
  * @property {import("./voice.js").Sound | null} sound
  * @typedef {import("./transcript.js").Update & Own} View
  */
+
+const TOUCH_EVERY = 1000; // milliseconds between reports that the subject is still busy
 
 const { token = "", offline = "", refused = "", progress = "" } = byId("chat").dataset;
 const message = typed("message", HTMLInputElement);
@@ -29,6 +33,8 @@ const transcript = new Transcript();
 /** @type {View | undefined} */
 let view;
 let status = "";
+let touches = 0;
+let touchedAt = Number.NEGATIVE_INFINITY;
 
 const socket = new Socket(
   "/",
@@ -81,13 +87,13 @@ function receive(update) {
     drafts.keep(byId("composer"), `message ${view.dialogue}`);
   }
   if (view.judge?.line !== before?.judge?.line) {
-    judge.replaceChildren(view.judge ? field(view.judge.question, 0, 0, "compact") : "");
+    judge.replaceChildren(view.judge ? field(view.judge.question, 0, "compact") : "");
     drafts.keep(judge, `judge ${view.judge?.line}`);
   }
   render();
   const { stage, dialogue, page } = view;
   const moved = before?.stage !== stage || before.dialogue !== dialogue;
-  if (page && moved) {
+  if (page && (moved || page.text !== before?.page?.text)) {
     showPage(page, (choice, answers) => send({ kind: "submit", stage, choice, answers }));
     drafts.keep(byId("page"), `${stage} ${dialogue}`);
     if (!view.mayLeave && stage !== "consent") drafts.discard();
@@ -99,6 +105,7 @@ function receive(update) {
     // On a touch screen, the keyboard would cover the list.
     if (!(view.list.items.length && matchMedia("(pointer: coarse)").matches)) message.focus();
   }
+  checkLengths(byId("chat"));
   voice.follow(view, transcript.lines);
   if (view.sound || before?.sound) render();
   report();
@@ -115,7 +122,7 @@ function render() {
     .replace("{number}", `${view.dialogue}`)
     .replace("{total}", `${view.dialogues}`);
   byId("progress").textContent = inTask ? counted : "";
-  byId("task").textContent = view.task;
+  setText(byId("task"), view.task);
   byId("brief").hidden = !view.task;
   byId("waiting").hidden = stage !== "waiting";
   byId("log").hidden = !inTask;
@@ -123,6 +130,7 @@ function render() {
   byId("composer").hidden = byId("finish").hidden = stage !== "talking";
   byId("working").hidden = stage !== "talking" || !unanswered;
   byId("leave").hidden = !view.mayLeave;
+  byId("leave").dataset.confirm = view.leaveConfirm;
   byId("page").hidden = !page;
   judge.hidden = !view.judge;
   typed("finish", HTMLButtonElement).disabled = !view.mayFinish;
@@ -138,10 +146,10 @@ function write(text) {
   drafts.save(byId("composer"), message);
 }
 
-/** Tell the server what is on screen, and whether a message is being typed, when that changes. */
+/** Tell the server what is on screen, and whether the subject is busy, when that changes. */
 function report() {
   const replies = transcript.lines.filter((line) => line.speaker === "system");
-  const now = { typing: message.value !== "", seen: replies.at(-1)?.seq ?? 0 };
+  const now = { typing: message.value !== "", seen: replies.at(-1)?.seq ?? 0, touches };
   if (JSON.stringify(now) !== status) socket.tell("status", now);
   status = JSON.stringify(now);
 }
@@ -187,7 +195,16 @@ onSubmit("composer", () => {
 });
 onSubmit("judge", () => message.focus());
 
-message.addEventListener("input", report);
+for (const kind of ["input", "keydown", "pointerdown", "wheel"]) {
+  addEventListener(kind, () => {
+    if (performance.now() - touchedAt >= TOUCH_EVERY) {
+      touches += 1;
+      touchedAt = performance.now();
+    }
+    report();
+  });
+}
+for (const kind of ["input", "storage"]) addEventListener(kind, () => checkLengths(byId("chat")));
 message.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && isComposing(event)) event.preventDefault();
 });

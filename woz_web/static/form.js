@@ -13,13 +13,12 @@ import { make } from "./dom.js";
 /**
  * @param {Question} question
  * @param {number} number
- * @param {number} longest
  * @param {"stacked" | "compact"} narrow how a scale fits a phone
  */
-export function field({ text, type, labels, min, max, optional }, number, longest, narrow) {
+export function field({ text, type, labels, min, max, optional }, number, narrow) {
   const common = { name: `q${number}`, required: !optional };
   if (type === "text") {
-    const box = make("textarea", { ...common, rows: 2, maxLength: longest, dir: "auto" });
+    const box = make("textarea", { ...common, rows: 2, dir: "auto" });
     return make("label", { className: "question" }, text, box);
   }
   if (type === "number") {

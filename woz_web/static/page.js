@@ -19,17 +19,18 @@ import { answers, field } from "./form.js";
  * @property {Payment} [payment]
  */
 
+const SETTLE = 500; // milliseconds in which a tap was still meant for the page before
+
 /**
  * Show a page of text, questions and buttons, as the server describes it.
  * @param {Page} page
  * @param {(choice: string, answers: object) => void} submit
  */
 export function showPage(page, submit) {
-  const longest = Number(byId("chat").dataset.longest);
-  const buttons = Object.entries(page.buttons).map(([value, label], n) =>
-    make("button", { value, className: n ? "" : "primary" }, label),
+  const buttons = Object.entries(page.buttons).map(([value, label]) =>
+    make("button", { value, className: value === "yes" ? "primary" : "" }, label),
   );
-  const fields = page.questions.map((question, n) => field(question, n, longest, "stacked"));
+  const fields = page.questions.map((question, n) => field(question, n, "stacked"));
   const form = make("form", {}, ...fields, make("div", { className: "buttons" }, ...buttons));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -39,7 +40,15 @@ export function showPage(page, submit) {
   });
   const title = make("h2", { tabIndex: -1 }, page.title);
   const text = page.text ? [make("p", { className: "prose" }, page.text)] : [];
-  byId("page").replaceChildren(title, ...text, page.payment ? payment(page.payment) : form);
+  const forms = [
+    ...(page.payment ? [payment(page.payment)] : []),
+    ...(buttons.length ? [form] : []),
+  ];
+  for (const { style } of forms) {
+    style.pointerEvents = "none";
+    setTimeout(() => style.removeProperty("pointer-events"), SETTLE);
+  }
+  byId("page").replaceChildren(title, ...text, ...forms);
   title.focus({ preventScroll: true });
   if (screen.width < (page.minWidth ?? 0)) submit("small", {});
 }

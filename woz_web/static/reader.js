@@ -21,7 +21,7 @@ export class Reader {
 
   /**
    * @param {string} session
-   * @param {(report: Report) => void} report with `at` by this device's clock
+   * @param {(report: Report) => void} report with `at` by `performance.now`
    */
   constructor(session, report) {
     this.#shelf = new Shelf(`reader ${session}`);
@@ -65,7 +65,7 @@ export class Reader {
     const voice = await localVoice();
     if (this.#reading !== reading) return;
     const started = () => {
-      reading.began ||= Date.now();
+      reading.began ||= performance.now();
     };
     const outcome = voice ? await speak(line.text, voice, started) : "failed";
     if (this.#reading !== reading) return;
@@ -80,13 +80,13 @@ export class Reader {
    * @param {string} outcome
    */
   #finish(line, outcome) {
-    const now = Date.now();
+    const now = performance.now();
     const at = (this.#reading?.line === line && this.#reading.began) || now;
     this.#done.last = line.seq;
     if (outcome === "failed") this.#done.shown.push(line.seq);
     this.#shelf.set("done", this.#done);
     this.#mark();
-    this.#report({ line: line.seq, at, milliseconds: Math.max(0, now - at), outcome });
+    this.#report({ line: line.seq, at, milliseconds: Math.round(now - at), outcome });
   }
 
   #mark() {

@@ -80,7 +80,7 @@ export class Talk {
     if (this.#state !== "opening") return;
     this.#state = problem ? "idle" : "recording";
     if (problem) return;
-    this.#began = Date.now();
+    this.#began = performance.now();
     this.#microphone.start();
     this.#button.ariaPressed = "true";
     this.#listener.tell("listening");

@@ -18,9 +18,10 @@ export class Voice {
   /** @type {Record<string, string>} */
   #words = JSON.parse(byId("voice").dataset.words ?? "{}");
   #check = byId("check");
+  #noSound = byId("no-sound");
   /** @type {View | undefined} */
   #view;
-  #ahead = 0; // of the server's clock
+  #ahead = 0; // of the server's clock, against the page's steady one
   #passed = { microphone: false, voice: false };
   #address;
   #page;
@@ -38,7 +39,7 @@ export class Voice {
     this.#address = `/chat/${token}/speech`;
     this.#page = page;
     this.#reader = new Reader(token.split("-")[0], (report) =>
-      page.send({ kind: "played", ...report, at: report.at + this.#ahead }),
+      page.send({ kind: "played", ...report, at: this.#onServer(report.at) }),
     );
     this.#talk = new Talk({
       pressed: () => {
@@ -49,11 +50,16 @@ export class Voice {
       spoke: (wav, began) => (this.#checking ? this.#try(wav) : this.#say(wav, began)),
       tell: (key) => this.#show(this.#words[key]),
     });
-    byId("no-sound").onclick = () => {
-      if (confirm(byId("leave").dataset.confirm)) {
+    this.#noSound.onclick = () => {
+      if (confirm(this.#words.check_failed_confirm)) {
         page.send({ kind: "submit", stage: "instructions", choice: "small" });
       }
     };
+  }
+
+  /** @param {number} moment */
+  #onServer(moment) {
+    return Math.round(moment + this.#ahead);
   }
 
   get #checking() {
@@ -69,7 +75,7 @@ export class Voice {
     const { sound, stage } = view;
     if (stage !== this.#view?.stage && stage !== "rating") this.#show("");
     this.#view = view;
-    if (sound) this.#ahead = sound.now - Date.now();
+    if (sound) this.#ahead = sound.now - performance.now();
     const aloud = sound && sound.output !== "text";
     this.#reader.follow(aloud ? lines : [], sound?.output === "speech" ? this.#words.spoken : "");
     if (sound && this.#checking && !byId("page").contains(this.#check)) this.#beginCheck(sound);
@@ -126,7 +132,8 @@ export class Voice {
    */
   #say(wav, began) {
     const audio = btoa(Array.from(wav, (byte) => String.fromCharCode(byte)).join(""));
-    this.#page.send({ kind: "speak", text: this.#words.recorded, at: began + this.#ahead, audio });
+    const at = this.#onServer(began);
+    this.#page.send({ kind: "speak", text: this.#words.recorded, at, audio });
   }
 
   /** @param {Uint8Array<ArrayBuffer>} wav */
@@ -151,7 +158,8 @@ export class Voice {
   /** @param {Sound} sound */
   #beginCheck({ microphone, output }) {
     byId("page").querySelector("form")?.before(this.#check);
-    this.#check.hidden = false;
+    byId("page").querySelector("form .buttons")?.append(this.#noSound);
+    this.#check.hidden = this.#noSound.hidden = false;
     byId("check-microphone").hidden = !microphone;
     byId("check-sound").hidden = output === "text";
     byId("check-sound").onclick = async () => {

@@ -5,7 +5,6 @@ from woz_core.errors import WozlabError
 from woz_core.limits import MAX_SESSION_EVENTS
 from woz_core.speech.recordings import name_of
 from woz_core.store import events
-from woz_core.store.database import now
 from woz_core.store.events import AnyBody
 from woz_web.sessions import steps
 from woz_web.sessions.commands import Played, Speak
@@ -41,7 +40,7 @@ def played(session: LiveSession, report: Played) -> list[AnyBody]:
 
 def _plausible(session: LiveSession, began: int, milliseconds: int) -> int:
     """A page gives times by its estimate of the server's clock."""
-    return max(session.record.at, min(began, now() - milliseconds))
+    return max(session.began, min(began, session.now() - milliseconds))
 
 
 def typed(session: LiveSession, target: int, text: str, typist: str, seed: int) -> list[AnyBody]:

@@ -6,11 +6,11 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from woz_core.errors import WozlabError
-from woz_core.store.database import now
 from woz_core.words import tidy
 from woz_web.sessions.commands import MessageId, Typed
 from woz_web.sessions.lab import Lab
 from woz_web.sessions.session import LiveSession
+from woz_web.sessions.steady import steady
 from woz_web.sessions.views import View
 from woz_web.voice import rules
 
@@ -36,7 +36,7 @@ class Typists:
         """Stores the text, if there is one, and gives the typist's next recording."""
         if work.text:
             self._store(work, tidy(work.text))
-        self._claims = {s: claim for s, claim in self._claims.items() if claim[1] > now()}
+        self._claims = {s: claim for s, claim in self._claims.items() if claim[1] > steady()}
         sessions = self._lab.sessions.values()
         waiting = [s for s in sessions if s.unheard and s.condition.listener == "typist"]
         waiting = [s for s in waiting if s.stage in ("talking", "rating")]
@@ -44,7 +44,7 @@ class Typists:
         free.sort(key=attrgetter("since"))
         if not (session := min(free, key=lambda s: s.record.id != work.session, default=None)):
             return {"waiting": len(waiting), "next": None}
-        self._claims[session] = work.typist, now() + CLAIM
+        self._claims[session] = work.typist, steady() + CLAIM
         return {"waiting": len(waiting), "next": _view(session)}
 
     def _store(self, work: Work, text: str) -> None:

@@ -1,7 +1,6 @@
 """What each side is told about speech. A subject never learns who listens."""
 
 from woz_core.corpus.records import UserTurn
-from woz_core.store.database import now
 from woz_core.study.protocol import Condition
 from woz_core.study.schema import StudyFile
 from woz_web.sessions.session import Line, LiveSession
@@ -32,7 +31,7 @@ def for_subject(session: LiveSession) -> View | None:
         sound = _sound(*session.file.conditions.values())
     elif session.condition.has_sound and session.stage in ("talking", "rating"):
         sound = _sound(session.condition)
-    return sound and sound | {"now": now()}
+    return sound and sound | {"now": session.now()}
 
 
 def is_audible(session: LiveSession, seq: int) -> bool:

@@ -10,8 +10,8 @@ from learning.learners import ALGORITHMS
 from simulator.assembly import Setup
 from simulator.population import MEMBERS
 from simulator.reward import MAX_TURNS, STANDARD
-from woz_core.corpus.collection import studies_as_run
 from woz_core.corpus.records import Dialogue
+from woz_core.corpus.versions import load_history
 from woz_core.study.folder import Study
 from woz_core.study.protocol import Condition
 from woz_core.study.schema import StudyFile
@@ -33,7 +33,7 @@ def paragraph(
 
 
 def _collection(study: Study, corpus: Sequence[Dialogue]) -> Iterator[str]:
-    earlier = studies_as_run(study, corpus)
+    history = load_history(study)
     for source in dict.fromkeys(dialogue.source for dialogue in corpus):
         own = [dialogue for dialogue in corpus if dialogue.source == source]
         people, size = len({d.subject for d in own}), count_dialogues(len(own), own[0].simulated)
@@ -46,7 +46,7 @@ def _collection(study: Study, corpus: Sequence[Dialogue]) -> Iterator[str]:
             yield f"We collected {size} from {who}, in a browser."
             phases: dict[object, list[tuple[Dialogue, StudyFile]]] = defaultdict(list)
             for dialogue in own:
-                file = earlier.get(dialogue.study_version or "", study).file
+                file = history.file(dialogue.study_version)
                 asked = tuple(question.id for question in file.rating)
                 design = file.design, file.tasks_a_subject, asked, repr(file.conditions)
                 phases[design].append((dialogue, file))

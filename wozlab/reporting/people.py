@@ -10,6 +10,7 @@ from simulator.fitting import vocabularies
 from woz_core.analysis.results import Results
 from woz_core.corpus.collection import count_turns
 from woz_core.corpus.measures import response_times
+from woz_core.corpus.people import one_visit_each
 from woz_core.corpus.records import Dialogue, SystemTurn
 from woz_core.corpus.replay import Replay
 from woz_core.state.space import Space
@@ -25,6 +26,12 @@ EXITS = {
     "no_consent": "declined consent",
     "device": "had an unsuitable device",
 }
+CAUSES = {
+    "dismissal": "was dismissed",
+    "timeout": "timed out",
+    "full": "found the study full",
+    "connection": "could not stay connected",
+}
 SITUATIONS = Space(summary="his")
 MOST_MISTAKES = 20
 
@@ -37,9 +44,9 @@ def subjects(sessions: Sequence[Replay], corpus: Sequence[Dialogue]) -> Iterator
         yield f"{count_dialogues(len(corpus), simulated)} with {turns}, from {who}."
     else:
         yield "No dialogue counts yet. Run subjects with `wozlab serve`, or use `wozlab import`."
-    if fates := Counter(_fate(visit) for visit in sessions if visit.source == "live"):
+    if fates := Counter(_fate(v) for v in one_visit_each(sessions) if v.source == "live"):
         rows = [[fate, f"{n:,}", share(n / fates.total())] for fate, n in fates.most_common()]
-        yield Table("How each visit ended.", [["the subject", "visits", "share"], *rows])
+        yield Table("How each person fared.", [["the subject", "people", "share"], *rows])
     if len(splits := Counter(dialogue.split or "train" for dialogue in corpus)) > 1:
         yield f"By split: {', '.join(f'{name} {n:,}' for name, n in splits.most_common())}."
     counted = {dialogue.id for dialogue in corpus}
@@ -59,7 +66,7 @@ def _fate(visit: Replay) -> str:
     if visit.withdrew_at is not None:
         return "withdrew"
     if visit.exit:
-        return EXITS[visit.exit]
+        return CAUSES.get(visit.cause or "", EXITS[visit.exit])
     return "has not finished" if visit.consented else "went no further than the first page"
 
 
