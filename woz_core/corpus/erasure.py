@@ -5,8 +5,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from woz_core.corpus.replay import Replay
-from woz_core.corpus.withdrawal import sessions_of, withdrawal
+from woz_core.corpus.withdrawal import outlines, sessions_of, withdrawal_of
 from woz_core.errors import WozlabError
 from woz_core.store.backends import PostgreSQL
 from woz_core.store.copies import copies_made
@@ -55,14 +54,11 @@ def erase_subject(study: Study, who: str) -> Withdrawn:
     """Doing it again changes nothing, and names the same files."""
     with EventStore(study.database) as store:
         with store.writing() as writing:
-            sessions, dialogues, until = sessions_of(study, writing, who.strip()), 0, 0
-            for session, log in list(writing.logs_of(session.id for session in sessions)):
-                replay, seq = Replay(session, log), log[-1].seq if log else 0
-                dialogues += len(replay.dialogues)
-                if replay.withdrew_at is None or session.recruit:
-                    entries = withdrawal(session, seq, replay.exit or "left_early")
-                    writing.append(entries, writing.position())
-                until = max(until, replay.withdrew_at or now() + 1)
+            sessions = sessions_of(study, writing, who.strip())
+            visits = outlines(writing, sessions)
+            writing.append(withdrawal_of(visits), writing.position())
+            dialogues = sum(len(visit.dialogues) for visit in visits)
+            until = max(visit.withdrew_at or now() + 1 for visit in visits)
             earlier = made_meanwhile(study, writing, min(session.at for session in sessions), until)
         for session in sessions:
             erase_recordings(study, session)

@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Iterable, Sequence
 
 from woz_core.corpus.people import by_person, links_of, main_visit
-from woz_core.corpus.records import Exit
 from woz_core.corpus.replay import Replay
 from woz_core.errors import WozlabError
 from woz_core.store import events
@@ -56,23 +55,6 @@ def outlines(reading: Transaction, sessions: Iterable[Session]) -> list[Replay]:
         visits.append(Replay(session, (e for e in log if isinstance(e.body, _OUTLINE))))
         visits[-1].seq = reading.last_seq(session.id)
     return visits
-
-
-def withdrawal(session: Session, seq: int, exit: Exit, message: str | None = None) -> list[Entry]:
-    """What replaces a log that ends at `seq`.
-
-    The recruitment id moves to a receipt, which has no pseudonym and no time.
-    """
-    entries: list[Entry] = [Erasure(session.id), *_ending(session.id, seq, now(), exit, message)]
-    if session.recruit:
-        name, version = secrets.token_hex(6), session.study_version
-        receipt = Session(name, "", session.source, version, 0, recruit=session.recruit)
-        entries += [receipt, *_ending(name, 0, 0, exit, None)]
-    return entries
-
-
-def _ending(name: str, seq: int, at: int, exit: Exit, message: str | None) -> list[Event]:
-    return [Event(name, seq + 1, at, Exited(exit), message), Event(name, seq + 2, at, Withdrew())]
 
 
 def sessions_of(study: StudyFolder, reading: Transaction, who: str) -> list[Session]:
