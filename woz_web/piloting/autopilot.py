@@ -11,7 +11,6 @@ from random import Random
 from woz_core.acts import Act, Hypothesis
 from woz_core.corpus.records import Turn
 from woz_core.store import events
-from woz_core.store.database import now
 from woz_core.store.events import AnyBody
 from woz_web.piloting.pacing import thinking_time
 from woz_web.piloting.pilot import given
@@ -68,6 +67,6 @@ def _reply(lab: Lab, session: LiveSession) -> list[AnyBody]:
     if unheard and (deaf or is_lost(turns, nbest, reply.acts)):
         bodies.append(events.Noted("lost"))
         if session.condition.takeover and lab.attendance.wizards:
-            ready = max(ready, now() + CALL)
+            ready = max(ready, session.now() + CALL)
     spoke = events.SystemSpoke(reply.text, reply.acts, "model", reply.entity, draw=reply.draw)
     return [*bodies, *steps.send_off(session, spoke, ready)]
