@@ -32,7 +32,7 @@ class Process(Generic[Result]):
     def run(self) -> Result:
         if isinstance(outcome := off_loop(self._follow), WozlabError):
             # Whatever it is, the server's own saving has not failed.
-            raise WozlabError(str(outcome))
+            raise WozlabError(outcome.on_page)
         return cast(Result, outcome)
 
     def stop(self) -> None:

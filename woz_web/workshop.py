@@ -24,12 +24,13 @@ class Lesson(NamedTuple):
 class Done(NamedTuple):
     summary: str
     policy: str | None = None  # the version that the job has added
+    asks_to_replace: bool = False  # a fit has held back from replacing a far larger model
 
 
 class Jobs(NamedTuple):
     """What the server cannot do by itself. Each takes the study's folder, and can be pickled."""
 
-    fit: Callable[[Path, Progress], Done]
+    fit: Callable[[Path, bool, Progress], Done]
     learn: Callable[[Path, Lesson, Progress], Done]
     report: Callable[[Path, Progress], Done]
     algorithms: Sequence[str]
@@ -68,8 +69,8 @@ class Workshop:
         made = self._edition.study.reports.glob("*.html")
         return max(made, key=lambda path: path.stat().st_mtime, default=None)
 
-    def fit(self) -> None:
-        self._start("Fitting", partial(self.jobs.fit, self._folder), self._edition.reopen)
+    def fit(self, replace: bool = False) -> None:
+        self._start("Fitting", partial(self.jobs.fit, self._folder, replace), self._edition.reopen)
 
     def learn(self, lesson: Lesson) -> None:
         self._start("Learning", partial(self.jobs.learn, self._folder, lesson))

@@ -1,14 +1,12 @@
 """Holds every HTTP request to its rule, before any page runs."""
 
-from typing import get_args
-
-from flask import abort, g, redirect, render_template, request
+from flask import abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from woz_web.access.identity import Access
 from woz_web.access.origins import is_own
 from woz_web.access.quotas import WRONG_KEYS, Quota
-from woz_web.access.rules import ROUTES, Staff
+from woz_web.access.rules import HOMES, ROUTES, Rule, Staff
 
 
 class Guard:
@@ -32,29 +30,41 @@ class Guard:
             case "subject":
                 g.visit = access.subject(parts["token"]) or abort(404)
             case "staff":
-                if not any(access.is_signed_in(role) for role in get_args(Staff)):
+                if access.roles():
+                    self._check_form(rule)
+                elif _changes():
+                    return render_template("refused.html", problem="You are signed out."), 401
+                else:
                     abort(404)
-                self._check_form()
             case "wizard" | "annotator" | "researcher":
                 if (key := request.values.get("key")) is not None:
                     return self._sign_in(rule, key)
-                if not access.is_signed_in(rule):
-                    return render_template("sign-in.html"), 401
-                self._check_form()
+                if not access.roles(rule):
+                    return _ask_for_key(rule), 401
+                self._check_form(rule)
         return None
 
-    def _check_form(self) -> None:
-        if _changes() and not self._access.may_change(request.form.get("token", "")):
+    def _check_form(self, rule: Rule) -> None:
+        if _changes() and not self._access.may_change(rule, request.form.get("token", "")):
             abort(403)
 
     def _sign_in(self, role: Staff, key: str) -> ResponseReturnValue:
         if self._wrong_keys.is_spent(request.remote_addr):
-            problem = "Too many wrong keys. Wait a minute, and try again."
-            return render_template("sign-in.html", problem=problem), 429
+            return _ask_for_key(role, "Too many wrong keys. Wait a minute, and try again."), 429
         if self._access.sign_in(role, key, request.values.get("name", "")):
-            return redirect(request.path, 303)  # which takes the key out of the address bar
+            return redirect(_landing(role), 303)  # which takes the key out of the address bar
         self._wrong_keys.spend(request.remote_addr)
-        return render_template("sign-in.html", problem="That key is not right."), 401
+        return _ask_for_key(role, "That key is not right."), 401
+
+
+def _ask_for_key(role: Staff, problem: str = "") -> str:
+    return render_template("sign-in.html", role=role, action=_landing(role), problem=problem)
+
+
+def _landing(role: Staff) -> str:
+    """Where signing in leads. A button's address, or a file's, is no page to come back to."""
+    methods = request.url_rule and request.url_rule.methods
+    return request.path if methods and {"GET", "POST"} <= methods else url_for(HOMES[role])
 
 
 def _changes() -> bool:

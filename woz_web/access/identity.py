@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from flask import request
 from flask import session as cookie
@@ -13,7 +13,7 @@ from woz_core.store.backends import StoreError
 from woz_core.store.log import Transaction
 from woz_core.words import tidy
 from woz_web.access.keys import Keys, revoke, same
-from woz_web.access.rules import Staff
+from woz_web.access.rules import HOMES, Rule, Staff
 from woz_web.sessions.lab import Lab
 from woz_web.sessions.session import LiveSession
 from woz_web.threads import InTurns, off_loop, read
@@ -75,25 +75,43 @@ class Access:
     def sign_in(self, role: Staff, key: str, name: str = "") -> bool:
         if granted := same(key.strip(), getattr(self.keys, role)):
             cookie[role] = self._pass(role)
+        if granted and role == "wizard":
             cookie["name"] = (
                 tidy(name)[:40] or cookie.get("name") or f"Wizard {secrets.token_hex(2)}"
             )
         return granted
 
-    def is_signed_in(self, role: Staff) -> bool:
-        own = same(cookie.get(role, ""), self._pass(role))
-        return own or (role == "annotator" and self.is_signed_in("researcher"))
+    def roles(self, rule: Rule = "staff") -> list[Staff]:
+        """Those that this browser has signed in as, and that the rule lets in."""
+        return [
+            role
+            for role in HOMES
+            if same(cookie.get(role, ""), self._pass(role))
+            and (rule in ("staff", role) or (rule, role) == ("annotator", "researcher"))
+        ]
+
+    @property
+    def home(self) -> str | None:
+        """The main page of whoever is signed in."""
+        return next((HOMES[role] for role in self.roles()), None)
 
     def wizard(self) -> str | None:
-        return str(cookie["name"]) if self.is_signed_in("wizard") else None
+        return str(cookie["name"]) if self.roles("wizard") else None
 
     @property
     def form_token(self) -> str:
-        """Goes in the staff's forms, where another site cannot read it."""
-        return self.keys.sign(f"form {[cookie.get(role) for role in get_args(Staff)]}")
+        """Goes in the staff's forms, where another site cannot read it.
 
-    def may_change(self, token: str) -> bool:
-        return same(token, self.form_token)
+        Each role has a part of its own, so a page outlives a sign-in to another in the next tab.
+        """
+        return "_".join(map(self._form_part, self.roles()))
+
+    def may_change(self, rule: Rule, token: str) -> bool:
+        parts = token.split("_", len(HOMES))
+        return any(same(part, self._form_part(role)) for role in self.roles(rule) for part in parts)
+
+    def _form_part(self, role: Staff) -> str:
+        return self.keys.sign(f"form {self._pass(role)}")
 
     def _read_keys(self) -> None:
         before, self.keys = (

@@ -6,6 +6,7 @@ Staff = Literal["wizard", "annotator", "researcher"]
 # A researcher is an annotator too, and an annotator may be the typist.
 # `invited` holds a link to join by, and `subject` the link to that one session.
 Rule = Literal["anyone", "invited", "subject", "staff"] | Staff
+HOMES: dict[Staff, str] = {"researcher": "dashboard", "wizard": "console", "annotator": "annotate"}
 
 SUBJECTS, WIZARDS = "/", "/console"  # the sockets' namespaces
 

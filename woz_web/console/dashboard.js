@@ -3,9 +3,11 @@
 const EVERY = 2000;
 
 async function refresh() {
+  let problem = "The server is not answering.";
   try {
     const response = await fetch(location.pathname);
     if (response.status === 401) return location.reload();
+    if (response.status <= 500) problem = "The server could not renew this page.";
     if (!response.ok) throw new Error(response.statusText);
     const html = await response.text();
     const fresh = new DOMParser().parseFromString(html, "text/html");
@@ -14,9 +16,9 @@ async function refresh() {
       const selecting = getSelection()?.containsNode(part, true) && !getSelection()?.isCollapsed;
       if (next && !next.isEqualNode(part) && !selecting) part.replaceWith(next);
     }
-    document.body.classList.remove("stale");
+    delete document.body.dataset.stale;
   } catch {
-    document.body.classList.add("stale");
+    document.body.dataset.stale = problem;
   }
   setTimeout(refresh, EVERY);
 }

@@ -1,3 +1,12 @@
+/** @type {Record<number, string>} */
+const REFUSALS = {
+  401: "You are signed out, so nothing was saved. Reload the page to sign in.",
+  403: "This page is out of date, so nothing was saved. Reload it.",
+  413: "That is too long, so nothing was saved.",
+  500: "The server could not do that, so nothing was saved. Its log may say why.",
+};
+const SILENCE = "The server did not answer, so nothing was saved. Try again.";
+
 /**
  * Posts an annotator's or a typist's work. A failure resolves to an `error` too.
  * @param {string} address
@@ -8,9 +17,9 @@ export async function post(address, token, work) {
   const body = new URLSearchParams({ token, work: JSON.stringify(work) });
   try {
     const response = await fetch(address, { method: "POST", body });
-    if (![401, 403].includes(response.status)) return await response.json();
-    return { error: "You are signed out, so nothing was saved. Reload the page to sign in." };
+    const error = REFUSALS[response.status];
+    return error ? { error } : await response.json();
   } catch {
-    return { error: "The server did not answer, so nothing was saved. Try again." };
+    return { error: SILENCE };
   }
 }

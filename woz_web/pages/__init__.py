@@ -1,22 +1,19 @@
 """The HTTP side. Nothing served to a subject mentions a wizard, or this program."""
 
-import logging
+from functools import partial
 
-from flask import Flask, g, render_template, request
+from flask import Flask, g
 from flask.sessions import SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
 from woz_core.bidi import in_order
-from woz_core.store.backends import StoreError
 from woz_web.access.guard import Guard
 from woz_web.access.identity import Access
-from woz_web.pages import annotation, downloads, policies, staff, subjects, voice
+from woz_web.pages import annotation, downloads, policies, refusals, staff, subjects, voice
 from woz_web.sessions.lab import Lab
 from woz_web.workshop import Workshop
 
-log = logging.getLogger(__name__)
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; "
     "media-src 'self' blob:; base-uri 'none'"
@@ -47,7 +44,7 @@ def create_app(lab: Lab, access: Access, workshop: Workshop) -> Flask:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.before_request(Guard(access).check)
     app.after_request(_protect)
-    app.register_error_handler(Exception, _explain)
+    app.register_error_handler(Exception, partial(refusals.explain, access))
     subjects.add_routes(app, lab, access)
     staff.add_routes(app, lab, access, workshop)
     policies.add_routes(app, lab, workshop)
@@ -70,14 +67,3 @@ def _protect(response: Response) -> Response:
     )
     response.headers.update(_HEADERS)
     return response
-
-
-def _explain(error: Exception) -> ResponseReturnValue:
-    if isinstance(error, HTTPException):
-        status = error.code or 500
-    elif isinstance(error, StoreError):
-        status = 503
-    else:  # Flask's own message would hold the path, and so a subject's link
-        status = 500
-        log.error("Could not show the page '%s'", request.endpoint, exc_info=error)
-    return render_template("problem.html", status=status), status

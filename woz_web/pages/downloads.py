@@ -5,11 +5,10 @@ import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 
-from flask import Flask, render_template, request, send_file
+from flask import Flask, request, send_file
 from flask.typing import ResponseReturnValue
 
 from woz_core.corpus.collection import Filter
-from woz_core.errors import WozlabError
 from woz_core.exporting.writing import FORMATS, PAYMENTS, Order
 from woz_web.background import apart
 from woz_web.handouts import hand_out_one_file
@@ -35,7 +34,5 @@ def add_routes(app: Flask, lab: Lab) -> None:
             made = apart(hand_out_one_file, lab.edition.study.folder, out, order)
             # An open file outlives its name, so no copy stays on the server.
             return send_file(made.open("rb"), as_attachment=True, download_name=made.name)
-        except WozlabError as error:
-            return render_template("refused.html", problem=str(error)), 400
         finally:
             shutil.rmtree(scratch, ignore_errors=True)

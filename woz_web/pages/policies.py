@@ -12,19 +12,20 @@ from woz_web.sessions.lab import Lab
 from woz_web.workshop import Lesson, Workshop
 
 # The report has its styles inline. Since it quotes subjects, it gets no origin and no scripts.
-_REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox"
+_REPORT_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox allow-downloads"
+)
 
 
 def add_routes(app: Flask, lab: Lab, workshop: Workshop) -> None:
-    @app.post("/jobs/<any(fit, learn, report, stop):step>")
+    @app.post("/jobs/<any(fit, replace, learn, report, stop):step>")
     def job(step: str) -> ResponseReturnValue:
-        try:
-            if step == "learn":
-                workshop.learn(_lesson())
-            else:
-                {"fit": workshop.fit, "report": workshop.report, "stop": workshop.stop}[step]()
-        except WozlabError as error:
-            return render_template("refused.html", problem=str(error)), 400
+        if step == "learn":
+            workshop.learn(_lesson())
+        elif step in ("fit", "replace"):
+            workshop.fit(replace=step == "replace")
+        else:
+            {"report": workshop.report, "stop": workshop.stop}[step]()
         return redirect(url_for("dashboard", _anchor="policies"), 303)
 
     @app.route("/try/<name>", methods=["GET", "POST"])
@@ -32,11 +33,8 @@ def add_routes(app: Flask, lab: Lab, workshop: Workshop) -> None:
         """The page sends all its messages each time, so the server keeps nothing."""
         said = [text for text in request.form.getlist("said") if text.strip()]
         seed = request.form.get("seed") or secrets.token_hex(4)
-        try:
-            policy = trials.version(lab.edition.study, name)
-            turns = trials.converse(lab.edition, policy, said, seed)
-        except WozlabError as error:
-            return render_template("refused.html", problem=str(error)), 400
+        policy = trials.version(lab.edition.study, name)
+        turns = trials.converse(lab.edition, policy, said, seed)
         over = trials.is_over(turns)
         return render_template(
             "trial.html", policy=policy, turns=turns, seed=seed, over=over, longest=MAX_MESSAGE
@@ -45,8 +43,7 @@ def add_routes(app: Flask, lab: Lab, workshop: Workshop) -> None:
     @app.route("/report", methods=["GET", "POST"])
     def report() -> ResponseReturnValue:
         if not (path := workshop.latest_report):
-            problem = "There is no report yet. Build one on the dashboard."
-            return render_template("refused.html", problem=problem), 400
+            raise WozlabError("There is no report yet. Build one on the dashboard.")
         g.content_policy = _REPORT_POLICY
         return send_file(path.resolve())
 

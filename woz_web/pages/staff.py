@@ -15,7 +15,6 @@ from woz_core.corpus.records import Exit
 from woz_core.store.backends import PostgreSQL, StoreError
 from woz_core.store.log import Transaction
 from woz_web.access.identity import Access
-from woz_web.access.rules import Staff
 from woz_web.sessions import overview, recruitment
 from woz_web.sessions.lab import Lab
 from woz_web.threads import read
@@ -39,12 +38,7 @@ def add_routes(app: Flask, lab: Lab, access: Access, workshop: Workshop) -> None
 
     @app.post("/sign-out")
     def sign_out() -> ResponseReturnValue:
-        pages: dict[Staff, str] = {
-            "researcher": "dashboard",
-            "wizard": "console",
-            "annotator": "annotate",
-        }
-        page = next(page for role, page in pages.items() if access.is_signed_in(role))
+        page = access.home or abort(404)
         cookie.clear()
         return redirect(url_for(page), 303)
 
@@ -53,9 +47,7 @@ def add_routes(app: Flask, lab: Lab, access: Access, workshop: Workshop) -> None
         try:
             access.revoke(whose)
         except StoreError as error:
-            return render_template(
-                "refused.html", problem=f"The old link still works. {error}"
-            ), 503
+            raise StoreError(f"The old link still works. {error}") from None
         return redirect(url_for("dashboard", _anchor="links"), 303)
 
     @app.route("/dashboard", methods=["GET", "POST"])

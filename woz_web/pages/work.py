@@ -19,4 +19,4 @@ def answering(shape: type[Work], answer: Callable[[Work], View]) -> ResponseRetu
     except msgspec.DecodeError:
         return {"error": "That is too long, or unreadable."}, 400
     except WozlabError as error:
-        return {"error": str(error)}, 400
+        return {"error": error.on_page}, 400

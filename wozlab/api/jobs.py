@@ -4,13 +4,17 @@ from pathlib import Path
 
 import wozlab
 from learning.learners import ALGORITHMS
+from woz_core.errors import NeedsConfirmation
 from woz_web.workshop import Done, Jobs, Lesson
 from wozlab.api import Progress
 from wozlab.reporting.words import ERROR_SOURCES, verdict
 
 
-def _fit(folder: Path, _: Progress) -> Done:
-    fitted = wozlab.fit(folder)
+def _fit(folder: Path, replace: bool, _: Progress) -> Done:
+    try:
+        fitted = wozlab.fit(folder, replace=replace)
+    except NeedsConfirmation as doubt:
+        return Done(f"Nothing has changed yet. {doubt.consequence}", asks_to_replace=True)
     kind = "simulated dialogue" if fitted.simulated else "dialogue"
     size = f"{fitted.dialogues:,} {kind}{'' if fitted.dialogues == 1 else 's'}"
     return Done(" ".join([f"Fitted to {size}.", *fitted.missing]))
