@@ -28,7 +28,7 @@ def corpus(server, folder):
     )
     subject, _ = greeted(server)
     subject.send("say", text=MARKUP)
-    subject.send("finish")
+    subject.send("leave")
     return subject
 
 
@@ -72,7 +72,7 @@ def test_two_annotators_correct_by_keyboard_and_every_label_is_kept(corpus, visi
     assert [label.text for label in live.user_turns[0].labels] == [MARKUP, "thai", "thai"]
     assert [(v.labeller, v.success) for v in live.verdicts] == [("Ann", True), ("Bob", False)]
     assert corpus.ask("sync", 0)["lines"][-1]["text"] == MARKUP
-    assert corpus.send("leave") == {"stored": True}
+    assert corpus.send("submit", stage="debrief", choice="yes") == {"stored": True}
     assert wozlab.fit(folder).labelled_turns == 3
 
 
@@ -83,7 +83,7 @@ def test_a_label_that_could_not_be_saved_stays_on_the_page(visit, server, folder
     begin(page, "Ann")
     expect(page.locator("#count")).to_have_text("1 of 3")
     keys(page, "a", *"thai", "Enter")
-    expect(page.locator("#acts button")).to_have_count(1)
+    expect(page.locator("#acts li", has_text="thai")).to_have_count(1)
     server.kill()
     keys(page, "Enter")
     expect(page.locator("#notice")).to_contain_text("nothing was saved")

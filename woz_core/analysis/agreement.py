@@ -1,4 +1,4 @@
-"""How far labellers agree. Each one's latest label of a turn counts."""
+"""How far labellers agree. Each one's latest label counts, unless it settled a dispute."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
@@ -6,7 +6,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from woz_core.acts import meaning
-from woz_core.corpus.records import Dialogue, UserTurn
+from woz_core.corpus.labellers import annotations, unswayed
+from woz_core.corpus.records import Dialogue, Label, UserTurn
 
 
 class Agreement(NamedTuple):
@@ -18,20 +19,28 @@ class Agreement(NamedTuple):
     kappa: float | None  # Cohen's; None where both only ever gave one label
 
 
-def labels_by(user: UserTurn) -> dict[str, Hashable]:
+def labels_by(labels: Iterable[Label]) -> dict[str, Hashable]:
     return {
         f"{label.labeller} ({label.origin})" if label.labeller else f"{label.origin}": meaning(
             label.acts
         )
-        for label in user.labels
+        for label in labels
         if label.acts is not None
     }
 
 
 def agreement(dialogues: Sequence[Dialogue]) -> list[Agreement]:
-    turns = (labels_by(user) for d in dialogues for user in d.user_turns if user.earlier)
-    verdicts = ({f"{v.labeller} (annotator)": v.success for v in d.verdicts} for d in dialogues)
+    users = (user for d in dialogues for user in d.user_turns if user.earlier or user.later)
+    turns = (labels_by(_as_first_given(user)) for user in users)
+    verdicts = (
+        {f"{v.labeller} (annotator)": v.success for v in unswayed(d.verdicts)} for d in dialogues
+    )
     return [*_pairs("acts", turns), *_pairs("success", verdicts)]
+
+
+def _as_first_given(user: UserTurn) -> list[Label]:
+    live = [label for label in user.labels if label.origin != "annotator"]
+    return [*live, *unswayed(annotations(user))]
 
 
 def _pairs(about: str, items: Iterable[Mapping[str, Hashable]]) -> Iterator[Agreement]:

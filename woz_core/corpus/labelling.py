@@ -37,6 +37,8 @@ def interpret(study: Study, text: str, system: Sequence[Act]) -> list[str]:
 def suggestions(domain: Domain) -> list[str]:
     acts = [Act(kind) for kind, takes in USER_ACTS.takes.items() if takes is Takes.NOTHING]
     acts += [Act("request", slot) for slot in domain.slots]
-    for slot in sorted(domain.searchable, key=lambda slot: len(domain.values[slot])):
-        acts += [Act("inform", slot, value) for value in (DONTCARE, *domain.values[slot])]
+    slots = sorted(domain.searchable, key=lambda slot: len(domain.values[slot]))
+    for kind, extra in (("inform", (DONTCARE,)), ("deny", ()), ("confirm", ())):
+        for slot in slots:
+            acts += [Act(kind, slot, value) for value in (*extra, *domain.values[slot][:SUGGESTED])]
     return [str(act) for act in acts[:SUGGESTED]]

@@ -1,17 +1,19 @@
-"""The turns that an annotator has yet to check, least certain first."""
+"""The lists of turns that an annotator can go through."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from woz_core.acts import meaning
+from woz_core.acts import Act, meaning
 from woz_core.analysis.agreement import Agreement, agreement, labels_by
 from woz_core.corpus.collection import load_corpus
+from woz_core.corpus.labellers import Opinion, annotations, is_by, is_disputed
 from woz_core.corpus.labelling import best_guess
-from woz_core.corpus.records import Dialogue, Label, UserTurn
+from woz_core.corpus.records import Dialogue, Turn
 from woz_core.study.folder import Study, StudySource
 
+Listing = Literal["unchecked", "verdicts", "disputes", "checked"]
 LISTED = 5000  # turns at a time
 REASONS = (
     "Nobody has written down what was said",
@@ -21,8 +23,22 @@ REASONS = (
     "Its label is not what its words suggest",
     "Its label fits its words",
     "Another annotator has checked it",
+    "Annotators disagree on whether the task succeeded",
+    "You have not said whether the task succeeded",
+    "You have checked it",
 )
-UNWRITTEN, UNLABELLED, DISPUTED, MODEL, SURPRISING, PLAIN, CHECKED = range(len(REASONS))
+(
+    UNWRITTEN,
+    UNLABELLED,
+    DISPUTED,
+    MODEL,
+    SURPRISING,
+    PLAIN,
+    CHECKED,
+    DISPUTED_SUCCESS,
+    UNJUDGED,
+    OWN,
+) = range(len(REASONS))
 
 
 class Item(NamedTuple):
@@ -36,61 +52,102 @@ class Worklist(NamedTuple):
     left: int
     agreement: list[Agreement]
     simulated: bool
+    unjudged: int
+    disputes: int
 
 
-def is_by(label: Label, annotator: str) -> bool:
-    return (label.origin, label.labeller) == ("annotator", annotator)
-
-
-def worklist(folder: Path, source: StudySource, annotator: str, second_opinion: bool) -> Worklist:
+def worklist(
+    folder: Path,
+    source: StudySource,
+    annotator: str,
+    second_opinion: bool,
+    listing: Listing = "unchecked",
+) -> Worklist:
     """A `second_opinion` is only on what other annotators have done, which gives agreement."""
     study = Study(folder, source)
     corpus = [dialogue for dialogue in load_corpus(study) if not dialogue.under_way]
-    ranked = _turns if study.file.entities else _dialogues
-    items = sorted(ranked(study, corpus, annotator, second_opinion), key=lambda pair: pair[0])
+    lists = _Lists(study, corpus, annotator, second_opinion)
+    unjudged, disputes = [*lists.verdicts()], [*lists.disputes()]
+    if listing in ("verdicts", "disputes"):
+        items = unjudged if listing == "verdicts" else disputes
+    else:
+        items = [*lists.checked()] if listing == "checked" else lists.unchecked()
     simulated = any(dialogue.simulated for dialogue in corpus)
-    return Worklist([item for _, item in items[:LISTED]], len(items), agreement(corpus), simulated)
+    return Worklist(
+        items[:LISTED], len(items), agreement(corpus), simulated, len(unjudged), len(disputes)
+    )
 
 
-def _turns(
-    study: Study, corpus: list[Dialogue], annotator: str, second_opinion: bool
-) -> Iterator[tuple[tuple[int, float], Item]]:
-    guess = cache(partial(best_guess, study))
-    for dialogue in corpus:
-        for number, turn in enumerate(dialogue.turns):
-            if not (user := turn.user) or any(is_by(label, annotator) for label in user.labels):
-                continue
-            if second_opinion and not any(label.origin == "annotator" for label in user.labels):
-                continue
-            doubt = _doubt(user)
-            if doubt == PLAIN and meaning(guess(user.text, turn.system_acts)) != meaning(
-                user.acts or ()
-            ):
-                doubt = SURPRISING
-            confidence = max((heard.score for heard in user.heard or ()), default=1)
-            yield (doubt, confidence), Item(dialogue.id, number, REASONS[doubt])
+class _Lists:
+    def __init__(self, study: Study, corpus: list[Dialogue], me: str, second_opinion: bool) -> None:
+        self._study, self._corpus, self._me, self._second = study, corpus, me, second_opinion
+
+    def unchecked(self) -> list[Item]:
+        """Least certain first. A plain chat has no acts, which leaves transcripts and verdicts."""
+        has_acts, guess = bool(self._study.file.entities), cache(partial(best_guess, self._study))
+        ranked: list[tuple[int, float, Item]] = []
+        for dialogue in self._corpus:
+            for number, turn in enumerate(dialogue.turns):
+                user = turn.user
+                if not user or (user.transcribed and not has_acts):
+                    continue
+                if self._is_due(annotations(user)):
+                    doubt = _doubt(turn, guess)
+                    confidence = max((heard.score for heard in user.heard or ()), default=1)
+                    ranked.append((doubt, confidence, Item(dialogue.id, number, REASONS[doubt])))
+        items = [item for *_, item in sorted(ranked, key=lambda entry: entry[:2])]
+        return items if has_acts else [*items, *self.verdicts()]
+
+    def verdicts(self) -> Iterator[Item]:
+        """Those that nobody has judged come first."""
+        for dialogue in sorted(self._corpus, key=lambda dialogue: bool(dialogue.verdicts)):
+            if self._is_due(dialogue.verdicts):
+                yield _last_turn(dialogue, UNJUDGED)
+
+    def disputes(self) -> Iterator[Item]:
+        return self._where(self._awaits_me, DISPUTED, DISPUTED_SUCCESS)
+
+    def checked(self) -> Iterator[Item]:
+        return self._where(self._has_mine, OWN, OWN)
+
+    def _where(
+        self, wanted: Callable[[Sequence[Opinion]], bool], on_turn: int, on_success: int
+    ) -> Iterator[Item]:
+        for dialogue in self._corpus:
+            for number, turn in enumerate(dialogue.turns):
+                if turn.user and wanted(annotations(turn.user)):
+                    yield Item(dialogue.id, number, REASONS[on_turn])
+            if wanted(dialogue.verdicts):
+                yield _last_turn(dialogue, on_success)
+
+    def _has_mine(self, opinions: Sequence[Opinion]) -> bool:
+        return any(is_by(opinion, self._me) for opinion in opinions)
+
+    def _is_due(self, opinions: Sequence[Opinion]) -> bool:
+        return not self._has_mine(opinions) and bool(opinions or not self._second)
+
+    def _awaits_me(self, opinions: Sequence[Opinion]) -> bool:
+        """Whoever has overruled another in the open has had their say."""
+        if not is_disputed(opinions):
+            return False
+        return opinions[-1].second_opinion or not is_by(opinions[-1], self._me)
 
 
-def _doubt(user: UserTurn) -> int:
+def _last_turn(dialogue: Dialogue, reason: int) -> Item:
+    last = max(number for number, turn in enumerate(dialogue.turns) if turn.user)
+    return Item(dialogue.id, last, REASONS[reason])
+
+
+def _doubt(turn: Turn, guess: Callable[[str, tuple[Act, ...]], Sequence[Act]]) -> int:
+    user = turn.user
+    assert user
     if not user.transcribed:
         return UNWRITTEN
     if user.acts is None:
         return UNLABELLED
-    if len({label for who, label in labels_by(user).items() if who != "model"}) > 1:
+    if len({label for who, label in labels_by(user.labels).items() if who != "model"}) > 1:
         return DISPUTED
-    return MODEL if user.origin == "model" else CHECKED if user.origin == "annotator" else PLAIN
-
-
-def _dialogues(
-    _: Study, corpus: list[Dialogue], annotator: str, second_opinion: bool
-) -> Iterator[tuple[tuple[int, float], Item]]:
-    """A plain chat has no acts, so what is left to judge is each dialogue's success."""
-    for dialogue in corpus:
-        for number, turn in enumerate(dialogue.turns):
-            if turn.user and not (turn.user.transcribed or second_opinion):
-                yield (UNWRITTEN, 1), Item(dialogue.id, number, REASONS[UNWRITTEN])
-        verdicts = {verdict.labeller: verdict.success for verdict in dialogue.verdicts}
-        if annotator not in verdicts and (verdicts or not second_opinion):
-            doubt = (UNLABELLED, CHECKED, DISPUTED)[len(set(verdicts.values()))]
-            last = max(number for number, turn in enumerate(dialogue.turns) if turn.user)
-            yield (doubt, 1), Item(dialogue.id, last, REASONS[doubt])
+    if user.origin in ("model", "annotator"):
+        return MODEL if user.origin == "model" else CHECKED
+    fits = meaning(guess(user.text, turn.system_acts)) == meaning(user.acts)
+    return PLAIN if fits else SURPRISING

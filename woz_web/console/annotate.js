@@ -6,9 +6,12 @@ import { Labeller } from "./labeller.js";
 import { post } from "./requests.js";
 import { play } from "./sound.js";
 
+const CROSSED =
+  "Another annotator has just done this otherwise, so yours is kept as a second opinion. Theirs is now on show.";
 const { token = "", acts: hasActs } = byId("annotation").dataset;
 const name = typed("name", HTMLInputElement);
 const blind = typed("blind", HTMLInputElement);
+const wanted = typed("wanted", HTMLInputElement);
 const text = typed("text", HTMLTextAreaElement);
 const player = typed("recording", HTMLAudioElement);
 const labeller = new Labeller(() => labeller.render(true));
@@ -20,6 +23,7 @@ let [place, left, simulated] = [0, 0, false];
 /** @type {import("./bench.js").Dialogue | undefined} */
 let dialogue;
 let turn = 0;
+let seen = 0;
 let shownText = "";
 let guessedFrom = "";
 /**
@@ -41,16 +45,49 @@ async function ask(step, fields = {}) {
   return answer.error ? null : answer;
 }
 
+/** Nobody can settle a dispute without seeing it. */
+function listing() {
+  const chosen = new FormData(typed("begin", HTMLFormElement)).get("listing");
+  blind.disabled = chosen === "disputes";
+  blind.checked &&= !blind.disabled;
+  wanted.required = chosen === "one";
+  return chosen;
+}
+
+/**
+ * Resolves to whether it was saved and the annotator may go on.
+ * @param {object} fields
+ */
+async function store(fields) {
+  const answer = await ask("save", fields);
+  if (!answer) return false;
+  dialogue = answer;
+  if (answer.dissents) notify(CROSSED);
+  return !answer.dissents;
+}
+
+async function openWanted() {
+  /** @type {import("./bench.js").Dialogue | null} */
+  const answer = await ask("open", { dialogue: wanted.value.trim() });
+  if (!answer) return;
+  items = answer.turns.flatMap(({ user }, number) =>
+    user ? [[answer.dialogue, number, "This turn"]] : [],
+  );
+  left = items.length;
+  await open(0);
+}
+
 /** @param {boolean} begin whether to go on to the first turn, or stay with the agreement */
 async function list(begin) {
   byId("count").textContent = "Reading the corpus…";
-  const answer = await ask("list");
+  const answer = await ask("list", listing() === "one" ? {} : { listing: listing() });
   byId("count").textContent = "";
   if (!answer) return;
   ({ items, left, simulated } = answer);
   showAgreement(answer.agreement);
+  for (const id of ["unjudged", "disputes"]) byId(id).textContent = `(${answer[id]})`;
   dialogue = undefined;
-  byId("done").hidden = items.length > 0;
+  byId("done").hidden = items.length > 0 || listing() === "one";
   byId("start").hidden = false;
   byId("bench").hidden = byId("pause").hidden = true;
   if (begin && items.length) await open(0);
@@ -75,6 +112,7 @@ function show(number) {
   const user = dialogue?.turns[number]?.user;
   if (!dialogue || !user) return;
   turn = number;
+  seen = user.seen;
   text.value = user.text;
   shownText = text.value;
   text.value = corrections.get(here()) ?? shownText;
@@ -124,17 +162,18 @@ async function save() {
   if (labeller.input.value) return addAct(labeller.input.value);
   if (await guessActs()) return;
   const changed = text.value === shownText ? null : text.value;
-  const answer = await ask("save", { text: changed, acts: hasActs ? labeller.acts : null });
-  if (!answer) return;
+  const before = dialogue;
+  const goOn = await store({ text: changed, acts: hasActs ? labeller.acts : null, seen });
+  if (dialogue === before) return;
   corrections.delete(here());
-  dialogue = answer;
-  if (turn !== items[place][1] && answer.dialogue === items[place][0]) return show(items[place][1]);
+  if (!goOn) return show(turn);
+  if (turn !== items[place][1]) return show(items[place][1]);
   await open(place + 1);
 }
 
 /** @param {boolean} success */
 async function judge(success) {
-  dialogue = (await ask("save", { success })) ?? dialogue;
+  await store({ success, seen: dialogue?.seen });
   if (dialogue) showDialogue(dialogue, turn, (chosen) => inTurn(() => show(chosen)));
 }
 
@@ -188,5 +227,9 @@ name.value ||= shelf.get("name") ?? "";
 name.focus();
 onSubmit("begin", () => {
   shelf.set("name", name.value);
-  inTurn(() => list(true));
+  inTurn(() => (listing() === "one" ? openWanted() : list(true)));
 });
+byId("listings").addEventListener("change", listing);
+wanted.addEventListener("input", () => byId("one").click());
+wanted.value = new URLSearchParams(location.search).get("dialogue") ?? "";
+if (wanted.value) byId("one").click();

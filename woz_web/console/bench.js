@@ -11,21 +11,25 @@ import { byId, make, setText } from "../static/dom.js";
  * @property {string[]} acts the latest label, or else a guess
  * @property {boolean} labelled
  * @property {boolean} mine
+ * @property {number} seen how many labels annotators have given it
  * @property {Label[]} labels
  * @typedef {object} Dialogue
  * @property {string} dialogue
  * @property {string} task
  * @property {{system: {text: string} | null, user: User | null}[]} turns
  * @property {boolean | null} success
- * @property {Record<string, boolean>} verdicts
+ * @property {{by: string, success: boolean}[]} verdicts other annotators'
+ * @property {string | null} decidedBy whose verdict counts
+ * @property {number} seen how many verdicts it has had
  */
 
 /**
- * @param {Dialogue} dialogue
+ * @param {Dialogue} shown
  * @param {number} current
  * @param {(turn: number) => void} choose
  */
-export function showDialogue({ dialogue, task, turns, success, verdicts }, current, choose) {
+export function showDialogue(shown, current, choose) {
+  const { dialogue, task, turns, success, verdicts, decidedBy } = shown;
   byId("dialogue").textContent = `Dialogue ${dialogue}`;
   setText(byId("task"), task);
   const lines = turns.flatMap(({ system, user }, number) => {
@@ -44,8 +48,8 @@ export function showDialogue({ dialogue, task, turns, success, verdicts }, curre
   lines.find((line) => line.ariaCurrent === "true")?.scrollIntoView({ block: "nearest" });
   byId("yes").ariaPressed = String(success === true);
   byId("no").ariaPressed = String(success === false);
-  const others = Object.entries(verdicts).map(([who, yes]) => `${who}: ${yes ? "yes" : "no"}`);
-  byId("verdicts").textContent = others.join(", ");
+  const others = verdicts.map(({ by, success }) => `${by}: ${success ? "yes" : "no"}`);
+  byId("verdicts").textContent = decidedBy ? `${others.join(", ")}. ${decidedBy}'s counts.` : "";
   const user = turns[current].user;
   if (user) showHistory(user);
 }

@@ -29,10 +29,13 @@ def add_routes(app: Flask, lab: Lab) -> None:
 
     def answer(step: str, work: bench.Work) -> View:
         if step == "list":
-            return apart(worklist, study.folder, study.source, work.name, work.blind)._asdict()
+            made = apart(worklist, study.folder, study.source, work.name, work.blind, work.listing)
+            return made._asdict()
         if step == "save":
-            saved = off_loop(lambda: bench.save(study, lab.store, work))
-            return bench.view(lab.edition.latest, saved, work)
+            saved, dissents = off_loop(lambda: bench.save(study, lab.store, work))
+            return bench.view(lab.edition.latest, saved, work) | {
+                "dissents": dissents and not work.blind
+            }
         _, _, dialogue = read(lab.store, lambda reading: find_dialogue(reading, work.dialogue))
         if step == "open":
             return bench.view(lab.edition.latest, dialogue, work)
