@@ -37,7 +37,7 @@ def test_a_job_that_cannot_be_done_says_why(server):
     researcher = Researcher(server)
     assert server.chat_url is None
     assert researcher.post("/jobs/fit").status == 303
-    assert researcher.reads("no training dialogues")
+    assert researcher.reads("no dialogues to fit")
     assert "whole number" in researcher.post("/jobs/learn", ("dialogues", "many")).text
     assert "no policy" in researcher.post("/try/sarsa").text
 

@@ -116,7 +116,8 @@ function show(number) {
   text.value = user.text;
   shownText = text.value;
   text.value = corrections.get(here()) ?? shownText;
-  labeller.show({ target: turn, acts: user.acts, confirmed: user.mine }, here());
+  const about = `${here()} ${seen} ${blind.checked}`; // so that a saved correction is not met again
+  labeller.show({ target: turn, acts: user.acts, confirmed: user.mine }, about);
   labeller.render(true);
   showRecording(user);
   const listed = items[place][0] === dialogue.dialogue && items[place][1] === turn;
