@@ -9,7 +9,6 @@ from woz_core.corpus.records import Choice
 from woz_core.errors import WozlabError, require_whole
 from woz_core.limits import MAX_ACTS
 from woz_core.store import events
-from woz_core.store.database import now
 from woz_core.store.events import AnyBody
 from woz_web.piloting.copilot import suggestions
 from woz_web.sessions import commands, steps
@@ -120,7 +119,7 @@ def _replied(session: LiveSession, reply: commands.Reply, wizard: str) -> list[A
     if reply.target not in (None, session.replay.last_message):
         raise WozlabError("Not sent, as the subject has written again. Read that first.")
     replies = Replies(session, reply.entity)
-    draft, text, at = replies.draft(reply.picked), reply.text.strip(), now()
+    draft, text, at = replies.draft(reply.picked), reply.text.strip(), session.now()
     if reply.edited and not session.free_text:
         raise WozlabError("This condition allows no free text.")
     if not reply.edited and text != draft.text:
@@ -158,7 +157,7 @@ def own_acts(session: LiveSession, text: str) -> tuple[Act, ...]:
 
 
 def _accepted(session: LiveSession, accept: commands.Accept, wizard: str) -> list[AnyBody]:
-    shown, at = suggestions(session), now()
+    shown, at = suggestions(session), session.now()
     if accept.number >= len(shown) or (reply := shown[accept.number]).text != accept.text:
         raise WozlabError(_CHANGED)
     offered = Replies(session, None).ready

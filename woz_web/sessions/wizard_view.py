@@ -3,7 +3,6 @@
 It holds neither the task, nor any rating, nor the clean text behind a noisy channel.
 """
 
-from woz_core.store.database import now
 from woz_web.sessions.session import Line, LiveSession
 from woz_web.sessions.views import View, lines_after, progress
 from woz_web.voice import views as voice
@@ -102,5 +101,5 @@ def in_queue(session: LiveSession) -> View:
         "seen": _seen(session),
         "unmanned": _is_unmanned(session),
         "lost": _calls(session),
-        "waited": now() - (user.at if user else session.since) if calling else None,
+        "waited": session.now() - (user.at if user else session.since) if calling else None,
     }
