@@ -20,9 +20,9 @@ from woz_core.corpus.records import (
     SystemTurn,
 )
 from woz_core.corpus.replay import Replay
-from woz_core.exporting.questions import Form
+from woz_core.exporting.questions import Form, turn_rating_columns
 from woz_core.exporting.tables import Cell, Column, Table
-from woz_core.study.schema import StudyFile
+from woz_core.study.history import History, turn_rating_name
 
 Rows = Iterator[Sequence[Cell]]
 
@@ -49,7 +49,7 @@ _SUBJECTS = (
 _DIALOGUES = (
     *(_DIALOGUE, _SUBJECT, _SOURCE),
     Column("split", "text", "Its part of the corpus"),
-    Column("condition", "text", "The experimental condition"),
+    Column("condition", "text", "The experimental condition. NAME@1 is NAME before it was changed"),
     Column("position", "integer", "Its place among the subject's dialogues, from 1"),
     Column("started", "time", "Its first turn, in UTC"),
     Column("seconds", "number", "From its first turn to its last"),
@@ -63,6 +63,7 @@ _DIALOGUES = (
     Column("taken_over", "boolean", "On autopilot, whether a wizard gave any of the replies"),
     Column("copilot", "text", "The version of the policy that suggested replies to the wizard"),
     Column("model_labelled", "integer", "User turns whose acts no person has confirmed"),
+    Column("study_version", "text", "A hash of the study file and table that it ran under"),
 )
 _TURNS = (
     *(_DIALOGUE, _TURN, _SPEAKER),
@@ -72,7 +73,6 @@ _TURNS = (
     Column("labeller", "text", "The wizard or annotator who gave them"),
     Column("at", "time", "When it was stored, in UTC"),
     Column("response_seconds", "number", "From the user's turn until this reply was sent off"),
-    Column("turn_rating", "text", "The subject's rating of this reply"),
     Column("heard_text", "text", "The best text out of a recogniser or a noisy channel"),
     Column("heard_acts", "text", "The best acts out of it, which the system went by"),
     Column("heard_score", "number", "Their confidence", "0 to 1"),
@@ -107,30 +107,33 @@ _ANSWERS = (
 class Corpus(NamedTuple):
     dialogues: Sequence[Dialogue]
     successes: Sequence[bool | None]
-    positions: dict[str, int]
+    positions: Sequence[int]
     dropouts: Sequence[Replay]  # who agreed to take part, but have no dialogue
+    history: History
 
 
-def positions(dialogues: Sequence[Dialogue]) -> dict[str, int]:
+def positions(dialogues: Sequence[Dialogue], whole: Sequence[Dialogue]) -> list[int]:
+    """Each one's place among its subject's in the `whole` corpus."""
     seen, places = Counter[str](), {}
-    for dialogue in dialogues:
+    for dialogue in whole:
         seen[dialogue.subject] += 1
         places[dialogue.id] = seen[dialogue.subject]
-    return places
+    return [places[dialogue.id] for dialogue in dialogues]
 
 
-def forms(files: Sequence[StudyFile], corpus: Corpus) -> tuple[Form, Form]:
+def forms(corpus: Corpus) -> tuple[Form, Form]:
     """The questions about a subject, and those about a dialogue."""
     visits = [*(d.subject_answers for d in corpus.dialogues), *(r.answers for r in corpus.dropouts)]
+    files = corpus.history.files
     return (
-        Form([q for file in files for q in (*file.opening, *file.closing)], visits),
-        Form([q for file in files for q in file.rating], (d.ratings for d in corpus.dialogues)),
+        Form([(*file.opening, *file.closing) for file in files], visits),
+        Form([file.rating for file in files], (d.ratings for d in corpus.dialogues)),
     )
 
 
-def tables(files: Sequence[StudyFile], corpus: Corpus) -> list[Table]:
-    """`files` are the versions of the study file, the latest first."""
-    visit, rating = forms(files, corpus)
+def tables(corpus: Corpus) -> list[Table]:
+    visit, rating = forms(corpus)
+    turn_ratings = turn_rating_columns(corpus.history)
     return [
         Table(
             "subjects", [*_SUBJECTS, *visit.columns("answer_")], lambda: _subjects(corpus, visit)
@@ -140,7 +143,7 @@ def tables(files: Sequence[StudyFile], corpus: Corpus) -> list[Table]:
             [*_DIALOGUES, *rating.columns("rating_")],
             lambda: _dialogues(corpus, rating),
         ),
-        Table("turns", _TURNS, lambda: _turns(corpus.dialogues)),
+        Table("turns", [*_TURNS, *turn_ratings], lambda: _turns(corpus, turn_ratings)),
         Table("acts", _ACTS, lambda: _acts(corpus.dialogues)),
         Table("answers", _ANSWERS, lambda: _answers(corpus, visit, rating)),
     ]
@@ -173,28 +176,38 @@ def _subjects(corpus: Corpus, form: Form) -> Rows:
 
 
 def _dialogues(corpus: Corpus, form: Form) -> Rows:
-    for d, success in zip(corpus.dialogues, corpus.successes, strict=True):
+    for d, success, position in zip(
+        corpus.dialogues, corpus.successes, corpus.positions, strict=True
+    ):
         judge = "annotator" if d.verdicts else None if success is None else "goal"
         yield (
-            *(d.id, d.subject, d.source, d.split or "train", d.condition, corpus.positions[d.id]),
+            *(d.id, d.subject, d.source, d.split or "train", d.condition, position),
             *(next(d.sides).at or None, duration(d), len(d.user_turns), d.ended_by),
             *(success, judge, d.reported_success, d.task.text if d.task else None),
-            *(d.policy, d.taken_over if d.policy else None, d.copilot, d.model_labelled),
+            *(
+                d.policy,
+                d.taken_over if d.policy else None,
+                d.copilot,
+                d.model_labelled,
+                d.study_version,
+            ),
             *form.cells(d.ratings),
         )
 
 
-def _turns(dialogues: Sequence[Dialogue]) -> Rows:
-    written = cache(format_acts)
-    for d in dialogues:
+def _turns(corpus: Corpus, turn_ratings: Sequence[Column]) -> Rows:
+    written, unrated = cache(format_acts), (None,) * len(turn_ratings)
+    for d in corpus.dialogues:
+        asked = turn_rating_name(corpus.history.file(d.study_version))
         for number, (turn, waited) in enumerate(zip(d.turns, response_times(d), strict=True), 1):
             if system := turn.system:
                 wizard = system.choices[0].wizard if system.choices else None
                 rating = None if system.rating is None else str(system.rating)
+                rated = (rating if column.name == asked else None for column in turn_ratings)
                 acts = written(system.acts) if system.acts else None
                 said = system.text, acts, system.origin, wizard, system.at or None
                 unheard, own = (None,) * 4, (*_advice(system.suggested), *_read(system))
-                yield d.id, number, "system", *said, waited, rating, *unheard, *own, *_drawn(system)
+                yield d.id, number, "system", *said, waited, *unheard, *own, *_drawn(system), *rated
             if user := turn.user:
                 acts = None if user.acts is None else written(user.acts)
                 text = user.recognised[0].text if user.recognised else None
@@ -202,8 +215,8 @@ def _turns(dialogues: Sequence[Dialogue]) -> Rows:
                 heard = (written(best.acts), best.score) if best else (None, None)
                 yield (
                     *(d.id, number, "user", user.text, acts, user.origin, user.labeller),
-                    *(user.at or None, None, None, text, *heard, user.heard_origin, None, None),
-                    *(*_recorded(user.recording), None, None, None),
+                    *(user.at or None, None, text, *heard, user.heard_origin, None, None),
+                    *(*_recorded(user.recording), None, None, None, *unrated),
                 )
 
 

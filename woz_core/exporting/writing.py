@@ -11,9 +11,11 @@ from woz_core.corpus.collection import Filter, count_turns, counted, load_sessio
 from woz_core.corpus.measures import Judge
 from woz_core.corpus.records import Dialogue, Exit
 from woz_core.corpus.replay import Replay
+from woz_core.corpus.versions import load_history
 from woz_core.errors import WozlabError, require_choice
 from woz_core.exporting import convlab, jsonl, tidy
 from woz_core.exporting.payments import payment_list
+from woz_core.exporting.questions import reply_ratings
 from woz_core.exporting.redaction import Redactor
 from woz_core.exporting.speech import Written, write_speech
 from woz_core.exporting.spreadsheets import write_csv, write_parquet, write_xlsx
@@ -23,7 +25,6 @@ from woz_core.store.backends import StoreError
 from woz_core.store.copies import note_copy
 from woz_core.store.database import EventStore
 from woz_core.study.folder import Study
-from woz_core.study.schema import StudyFile
 
 FORMATS = {
     "jsonl": ".jsonl",
@@ -68,7 +69,9 @@ def export(
     whole = counted(sessions, Filter(order.chosen.include))
     outcomes = judge(study, dialogues) if tabular else []
     dropouts = _dropouts(sessions, whole, order.chosen) if tabular else []
-    corpus = tidy.Corpus(dialogues, outcomes, tidy.positions(whole), dropouts)
+    corpus = tidy.Corpus(
+        dialogues, outcomes, tidy.positions(dialogues, whole), dropouts, load_history(study)
+    )
     versions = [study, *studies_as_run(study, dialogues).values()]
     redacted = 0
     if not order.verbatim:
@@ -77,7 +80,7 @@ def export(
     if order.format == SPEECH:
         written = write_speech(study, out, dialogues, order.verbatim)
     else:
-        files = _files(study, out, order.format, [version.file for version in versions], corpus)
+        files = _files(study, out, order.format, corpus)
         written = Written(_write(study, files, may_replace=bool(dialogues)), 0, [])
     if dialogues or dropouts:
         note_export(study, order.label or out)
@@ -108,13 +111,12 @@ def _dropouts(
     return [] if chosen.splits or chosen.conditions else sorted(silent, key=lambda v: v.session.at)
 
 
-def _files(
-    study: Study, out: Path, format: str, versions: Sequence[StudyFile], corpus: tidy.Corpus
-) -> Files:
+def _files(study: Study, out: Path, format: str, corpus: tidy.Corpus) -> Files:
     if format in ("jsonl", "convlab"):
-        visit, rating = tidy.forms(versions, corpus)
+        visit, rating = tidy.forms(corpus)
         own = jsonl.FIELDS if format == "jsonl" else convlab.FIELDS
         columns = [*own, *rating.columns("ratings."), *visit.columns("subject_answers.")]
+        columns += reply_ratings(corpus.history) if format == "jsonl" else []
         book = codebook(("dialogues", column) for column in columns)
         if format == "convlab":
             return {out: lambda file: convlab.write_convlab(file, study, corpus.dialogues, book)}
@@ -122,7 +124,7 @@ def _files(
             out: partial(jsonl.write_jsonl, dialogues=corpus.dialogues),
             out.parent / f"{out.stem}.codebook.csv": partial(write_csv, table=book),
         }
-    tables = tidy.tables(versions, corpus)
+    tables = tidy.tables(corpus)
     book = codebook((table.name, column) for table in tables for column in table.columns)
     if format == "xlsx":
         return {
