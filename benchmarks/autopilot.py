@@ -16,7 +16,7 @@ import wozlab
 from benchmarks.measuring import print_table
 from benchmarks.relay.pair import Page, Tally
 from benchmarks.relay.servers import Server
-from woz_core.study.starters import to_yaml
+from woz_core.study.document import to_yaml
 
 SCRIPT = (
     "hi, I'm looking for a cheap resturant",

@@ -24,7 +24,7 @@ from benchmarks.measuring import print_table
 from benchmarks.relay.pair import Tally
 from benchmarks.relay.servers import Server
 from woz_core.speech import audio
-from woz_core.study.starters import to_yaml
+from woz_core.study.document import to_yaml
 
 MODEL = Path(__file__).parents[1] / ".ci" / "models" / "whisper-tiny"
 SENTENCE = "I am looking for a cheap Italian restaurant in the north"

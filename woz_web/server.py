@@ -24,6 +24,7 @@ from woz_web import sockets
 from woz_web.access.identity import Access
 from woz_web.access.keys import Keys
 from woz_web.access.origins import allows_microphone, public_address
+from woz_web.aftercare import Aftercare
 from woz_web.cluster import bell
 from woz_web.cluster.peers import Peers
 from woz_web.listener import listen
@@ -32,7 +33,6 @@ from woz_web.sessions.lab import Lab
 from woz_web.sessions.timekeeper import Timekeeper
 from woz_web.sockets.exchange import Exchange
 from woz_web.sockets.gate import Gate
-from woz_web.threads import off_loop
 from woz_web.voice.hearing import Hearing
 from woz_web.voice.views import records
 from woz_web.workshop import Jobs, Workshop
@@ -155,7 +155,8 @@ class Server:
         self._every(0.5, access.refresh)
         self._every(0.5, lab.notice_stalls)
         self._every(1, lab.recover)
-        self._every(1, lambda: off_loop(lab.store.scrub))
+        aftercare = self._cleanup.enter_context(closing(Aftercare(lab, access)))
+        self._every(1, aftercare.run, aftercare.due)
 
     def _every(
         self, seconds: float, chore: Callable[[], object], sooner: Event | None = None

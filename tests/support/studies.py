@@ -4,8 +4,8 @@ import json
 
 from ruamel.yaml import YAML
 
+from woz_core.study.document import to_yaml
 from woz_core.study.folder import Study, StudySource
-from woz_core.study.starters import to_yaml
 
 STUDY = """\
 title: Cafes

@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -59,10 +60,11 @@ def test_recordings_go_copies_are_named_and_payment_stays_unlinked(server, folde
     wozlab.export(folder, tmp_path / "out.jsonl")
     copies = [
         str(tmp_path / "out.jsonl"),
-        wozlab.backup(folder).path,
         str(folder / "models" / "simulator.npz"),
         str(folder / "models" / "understanding.npz"),
     ]
+    backup = Path(wozlab.backup(folder).path)
+    copies += [str(backup / "models" / name) for name in ("simulator.npz", "understanding.npz")]
     if way == "command":
         assert wozlab.withdraw(folder, "WORKER123").earlier == copies
     else:
@@ -71,12 +73,15 @@ def test_recordings_go_copies_are_named_and_payment_stays_unlinked(server, folde
     assert subject.ask("sync", 0)["page"]["payment"]["fields"]["assignmentId"] == "A1"
     assert eventually(lambda: not recording.parent.exists())
     assert b"confidence" not in stored(folder)
-    wozlab.backup(folder)
+    assert eventually(lambda: any(backup.glob("retractions/*.json")))
+    assert b"confidence" not in stored(backup)
+    assert not any(backup.glob("recordings/*"))
+    wozlab.export(folder, tmp_path / "too_late.jsonl")
     assert wozlab.withdraw(folder, f"subject-{wizard.session}").earlier == copies
     page = server.request(
         f"/dashboard/{wizard.session}", None, server.sign_in(server.researcher_url)
     )
-    assert [path in page.text for path in (*copies, f"{too_early}<")] == [True] * 4 + [False]
+    assert [path in page.text for path in (*copies, f"{too_early}<")] == [True] * 5 + [False]
     with closing(sqlite3.connect(folder / "study.db")) as database:
         rows = database.execute("SELECT subject, at FROM sessions WHERE recruit NOT NULL")
         assert rows.fetchall() == [("", 0)]
@@ -99,5 +104,5 @@ def test_on_postgresql_it_says_what_the_database_server_keeps(folder, postgres):
     with RunningServer(folder, "--database", postgres.new_database()):
         result = wozlab.withdraw(folder, "a")
     assert "write-ahead log" in result.notes[0]
-    assert result.earlier == [str(path) for path in folder.glob("backups/*")]
+    assert result.backups == [str(path) for path in folder.glob("backups/*")]
     assert wozlab.dialogues(folder) == []

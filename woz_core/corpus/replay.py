@@ -41,6 +41,7 @@ from woz_core.store.events import (
     Voiced,
     Withdrew,
 )
+from woz_core.store.log import DamagedEventError
 
 
 class Replay:
@@ -76,6 +77,12 @@ class Replay:
 
     def apply(self, event: Event) -> None:
         self.seq = event.seq
+        try:
+            self._apply(event)
+        except (LookupError, StopIteration, AssertionError) as error:  # it refers to a lost event
+            raise DamagedEventError(event.session, event.seq) from error
+
+    def _apply(self, event: Event) -> None:
         match event.body:
             case Labelled() as label:
                 self._label(label)

@@ -10,10 +10,11 @@ from woz_core.errors import WozlabError
 from woz_core.proposing.columns import MISSING, Column
 from woz_core.proposing.roles import Roles
 from woz_core.sheets.delimited import to_text
+from woz_core.study.document import to_yaml
 from woz_core.study.domain import commonest_spellings
 from woz_core.study.folder import STUDY_FILE, Study, StudySource
 from woz_core.study.schema import StudyFile
-from woz_core.study.starters import create, to_yaml
+from woz_core.study.starters import create
 from woz_core.words import fold, tidy
 
 TABLE = "entities.csv"

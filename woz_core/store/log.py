@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 from woz_core.store import tables
 from woz_core.store.backends import StoreError
 from woz_core.store.events import VISITS, AnyBody, Erasure, Event, Session, Withdrew
+from woz_core.study.document import without_key
 from woz_core.study.folder import StudySource
 
 Entry = Session | Event | Erasure
@@ -46,6 +47,7 @@ class Transaction:
     def __init__(self, connection: sa.Connection) -> None:
         self.connection = connection
         self.erased = False
+        self.damaged: list[DamagedEventError] = []  # the events that have been skipped
 
     def logs(
         self, chosen: sa.ColumnElement[bool] | None = None, skip_damaged: bool = False
@@ -128,12 +130,34 @@ class Transaction:
         return set(self.connection.scalars(sa.select(_sessions.c.id)))
 
     def keep_version(self, source: StudySource) -> None:
-        """Store the study's text, so that sessions can name the version that they ran under."""
+        """Store the study's text, so that sessions can name the version that they ran under.
+
+        Its `redact` list holds people's names and plays no part in a session, so that is left out.
+        """
         versions = tables.study_versions
         known = sa.select(versions.c.version).where(versions.c.version == source.version)
         if self.connection.scalar(known) is None:
-            row = {"version": source.version, "study": source.study, "entities": source.table}
+            text = without_key(source.study, "redact")
+            row = {"version": source.version, "study": text, "entities": source.table}
             self.connection.execute(versions.insert(), row)
+
+    def version_texts(self) -> dict[str, str]:
+        versions = tables.study_versions.c
+        rows = self.connection.execute(sa.select(versions.version, versions.study))
+        return {row.version: row.study for row in rows}
+
+    def redact_lists(self) -> dict[str, str]:
+        """Earlier wozlabs stored that list. By version, the text as it should be without it."""
+        stored = self.version_texts()
+        cleaned = {version: without_key(text, "redact") for version, text in stored.items()}
+        return {version: text for version, text in cleaned.items() if text != stored[version]}
+
+    def erase_redact_lists(self) -> None:
+        versions = tables.study_versions
+        for version, text in self.redact_lists().items():
+            self.record(UNSCRUBBED, secrets.token_hex(8))
+            change = versions.update().where(versions.c.version == version).values(study=text)
+            self.connection.execute(change)
 
     def version(self, version: str) -> StudySource:
         query = tables.study_versions.select().where(tables.study_versions.c.version == version)
@@ -157,13 +181,15 @@ class Transaction:
     def _grouped(
         self, query: sa.Executable, skip_damaged: bool = False
     ) -> Iterator[tuple[str, list[Event]]]:
-        with self.connection.execute(query) as found:
-            for name, rows in groupby(found, key=itemgetter(0)):
-                log = []
-                for _, seq, at, body, message in rows:
-                    try:
-                        log.append(Event(name, seq, at, _decode_body(body), message))
-                    except (msgspec.DecodeError, UnicodeError):
-                        if not skip_damaged:
-                            raise DamagedEventError(name, seq) from None
-                yield name, log
+        found = self.connection.execute(query)
+        for name, rows in groupby(found, key=itemgetter(0)):
+            log = []
+            for _, seq, at, body, message in rows:
+                try:
+                    log.append(Event(name, seq, at, _decode_body(body), message))
+                except (msgspec.DecodeError, UnicodeError):
+                    self.damaged.append(DamagedEventError(name, seq))
+                    if not skip_damaged:
+                        found.close()
+                        raise self.damaged[-1] from None
+            yield name, log

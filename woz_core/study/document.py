@@ -1,8 +1,9 @@
 """YAML read as plain text values, with the line of every key kept for messages."""
 
+import io
 import re
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, get_args, get_origin
+from typing import Any, TypeVar, cast, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from ruamel.yaml import YAML
@@ -91,6 +92,23 @@ class Document:
     def _child(self, node: Node, place: Place, start: Node) -> object:
         self.lines[place] = start.start_mark.line + 1
         return self._value(node, place)
+
+
+def to_yaml(keys: dict[str, object]) -> str:
+    text = io.StringIO()
+    yaml = YAML()
+    yaml.width = 10_000  # a folded line would end in a space
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    yaml.dump(keys, text)
+    return text.getvalue()
+
+
+def without_key(text: str, key: str) -> str:
+    """The same YAML less a top-level key. If the text mentions that key, the comments go too."""
+    if key not in text.lower():
+        return text
+    keys = cast(dict[str, object], Document("", text).read())
+    return to_yaml({name: value for name, value in keys.items() if name.lower() != key})
 
 
 _PROBLEMS = {

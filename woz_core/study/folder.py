@@ -80,7 +80,7 @@ class StudyFolder:
 
     @property
     def retractions(self) -> Path:
-        return self.folder / "study.db.retractions"
+        return self.folder / "retractions"
 
     @property
     def backups(self) -> Path:
@@ -113,6 +113,13 @@ class StudyFolder:
     @property
     def policies(self) -> Path:
         return self.folder / "policies"
+
+    def owns(self, path: Path) -> bool:
+        """Whether writing to `path` would destroy a part of this study."""
+        path = path.resolve()
+        parts = (self.definition, self.secrets, self.models, self.policies, self.recordings)
+        journal = path.parent == self.folder.resolve() and path.name.startswith(self.sqlite.name)
+        return journal or any(path.is_relative_to(p.resolve()) for p in (*parts, self.retractions))
 
 
 class Study(StudyFolder):
@@ -166,9 +173,4 @@ class Study(StudyFolder):
         return self.folder / self.file.entities.table if self.file.entities else None
 
     def owns(self, path: Path) -> bool:
-        """Whether writing to `path` would destroy a part of this study."""
-        path = path.resolve()
-        own = (self.secrets, self.models, self.policies, self.recordings)
-        parts = (self.definition, *filter(None, [self.table]), *own)
-        journal = path.parent == self.folder.resolve() and path.name.startswith(self.sqlite.name)
-        return journal or any(path.is_relative_to(part.resolve()) for part in parts)
+        return super().owns(path) or bool(self.table and self.table.resolve() == path.resolve())

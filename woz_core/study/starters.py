@@ -1,10 +1,7 @@
 """New studies: copies of the bundled ones, or files written for an imported corpus."""
 
-import io
 from importlib.resources import files
 from pathlib import Path
-
-from ruamel.yaml import YAML
 
 from woz_core.errors import WozlabError, require_choice
 from woz_core.files import drafting
@@ -17,6 +14,7 @@ secrets.json
 backups/
 recordings/
 reports/
+retractions/
 .*.tmp
 """
 
@@ -45,12 +43,3 @@ def create(folder: Path, contents: dict[str, str]) -> Study:
             (draft / name).write_bytes(text.encode())
     keep_out_of_git(folder)
     return Study(folder)
-
-
-def to_yaml(keys: dict[str, object]) -> str:
-    text = io.StringIO()
-    yaml = YAML()
-    yaml.width = 10_000  # a folded line would end in a space
-    yaml.indent(mapping=2, sequence=4, offset=2)
-    yaml.dump(keys, text)
-    return text.getvalue()

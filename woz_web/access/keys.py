@@ -3,6 +3,7 @@
 import hmac
 import secrets
 from collections.abc import Mapping
+from contextlib import nullcontext
 
 import msgspec
 from filelock import FileLock
@@ -10,8 +11,9 @@ from msgspec.structs import replace
 
 from woz_core.errors import WozlabError, require_choice
 from woz_core.files import replacing
-from woz_core.store.database import EventStore
-from woz_core.study.folder import Study
+from woz_core.store.database import EventStore, now
+from woz_core.store.retractions import SALT, salted_at
+from woz_core.study.folder import StudyFolder
 from woz_core.study.starters import keep_out_of_git
 
 REVOCABLE = {
@@ -30,9 +32,10 @@ class Keys(msgspec.Struct, frozen=True, omit_defaults=True):
     annotator: str = ""  # opens the annotation page; it is made from the signing key
 
     @classmethod
-    def of(cls, study: Study) -> "Keys":
+    def of(cls, study: StudyFolder) -> "Keys":
         path = study.secrets
-        with FileLock(f"{study.sqlite}.keys"):  # two servers may start at once
+        # Two servers may start at once. A study that has its keys may be read-only.
+        with nullcontext() if path.exists() else FileLock(f"{study.sqlite}.keys"):
             if not path.exists():
                 keep_out_of_git(study.folder)
                 with replacing(path, private=True) as file:
@@ -46,7 +49,7 @@ class Keys(msgspec.Struct, frozen=True, omit_defaults=True):
 
     def in_force(self, facts: Mapping[str, str]) -> "Keys":
         """Revoking a key leaves a salt in the database, from which each server makes the next."""
-        salts = {field: facts.get(f"salt {field}") for field in REVOCABLE.values()}
+        salts = {field: facts.get(SALT + field) for field in REVOCABLE.values()}
         salts["annotator"] = salts["annotator"] or "first"
         return replace(
             self, **{f: self.sign(f"key {f} {salt}") for f, salt in salts.items() if salt}
@@ -68,7 +71,9 @@ def revoke(store: EventStore, keys: Keys, whose: str) -> str:
     """Returns the new key."""
     require_choice("key", whose, REVOCABLE)
     with store.writing() as writing:
-        writing.record(f"salt {REVOCABLE[whose]}", secrets.token_hex(8))
+        fact = SALT + REVOCABLE[whose]
+        at = max(now(), salted_at(writing.facts().get(fact, "")) + 1)  # whatever the clock says
+        writing.record(fact, f"{at}-{secrets.token_hex(8)}")
         return str(getattr(keys.in_force(writing.facts()), REVOCABLE[whose]))
 
 

@@ -9,15 +9,15 @@ from flask.typing import ResponseReturnValue
 
 from learning import library
 from woz_core.acts import format_acts
-from woz_core.corpus.erasure import ON_POSTGRESQL, made_meanwhile
 from woz_core.corpus.labelling import suggestions
 from woz_core.corpus.records import Exit
-from woz_core.store.backends import PostgreSQL, StoreError
+from woz_core.corpus.traces import remains
+from woz_core.store.backends import StoreError
 from woz_core.store.log import Transaction
 from woz_web.access.identity import Access
 from woz_web.sessions import overview, recruitment
 from woz_web.sessions.lab import Lab
-from woz_web.threads import read
+from woz_web.threads import off_loop, read
 from woz_web.workshop import Workshop
 
 
@@ -75,10 +75,10 @@ def add_routes(app: Flask, lab: Lab, access: Access, workshop: Workshop) -> None
         if "pilot" in request.form and session.record.source != "rehearsal":
             lab.mark_pilot(session, request.form["pilot"] == "yes")
             return redirect(url_for("transcript", name=name), 303)
-        since, until = session.record.at, session.replay.withdrew_at or 0
-        earlier = read(lab.store, lambda log: made_meanwhile(lab.edition.study, log, since, until))
-        caveat = ON_POSTGRESQL if isinstance(lab.store.backend, PostgreSQL) else ""
-        return render_template("transcript.html", visit=session, earlier=earlier, caveat=caveat)
+        study, left = lab.edition.study, None
+        if session.withdrawn:
+            left = off_loop(lambda: remains(study, lab.store, [session.record]))
+        return render_template("transcript.html", visit=session, left=left)
 
 
 def _time(milliseconds: int) -> str:

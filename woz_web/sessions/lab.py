@@ -8,11 +8,11 @@ from random import Random
 
 from msgspec.structs import replace
 
-from woz_core.corpus.erasure import erase_recordings
 from woz_core.corpus.records import Source
+from woz_core.corpus.restoring import open_store
 from woz_core.corpus.withdrawal import withdrawal_of
 from woz_core.store.backends import StoreError
-from woz_core.store.database import EventStore, now
+from woz_core.store.database import now
 from woz_core.store.events import (
     AnyBody,
     Arrived,
@@ -54,12 +54,11 @@ class Lab:
         self._failed_at = 0
         self._sign = Keys.of(study).sign
         self._awaited: dict[object, int] = {}  # when each call on the database began
-        self.store = EventStore(study.database)
+        self.store = open_store(study)
         with self.store.writing() as writing:
             writing.keep_version(study.source)
         self.ledger = Ledger(self.store, self.edition)
         self.sessions = self.ledger.sessions
-        self.ledger.listeners.append(self._erase_recordings)
         self.roster = Roster(self.sessions)
         self.attendance = Attendance(self.sessions)
         self.writer = Writer(self.store, self.ledger)
@@ -224,10 +223,6 @@ class Lab:
         self.trouble = trouble
         log.error(trouble or "Saving works again.")
         self.on_trouble()
-
-    def _erase_recordings(self, session: LiveSession, *_: int) -> None:
-        if session.withdrawn:
-            erase_recordings(self.edition.study, session.record)
 
     def _is_full(self) -> bool:
         file = self.edition.file

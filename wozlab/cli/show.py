@@ -80,6 +80,8 @@ def backed_up(result: BackedUp) -> Output:
     lines = [
         f"Copied the study, with {count(result.sessions, 'session')}, to {result.path}.",
         "It holds subjects' data and the keys. To go back to it, use that folder as the study.",
+        "It was read back, with these problems:" if result.problems else "It was read back whole.",
+        *(f"  {problem}" for problem in result.problems),
     ]
     return Output(lines, asdict(result))
 
@@ -93,6 +95,8 @@ def revoked(whose: str, key: str) -> Output:
 
 def withdrawn(result: Withdrawn) -> Output:
     lines = [f"Erased {', '.join(result.subjects)}: {count(result.dialogues, 'dialogue')}."]
+    if result.backups:
+        lines.append(f"They are erased from {count(len(result.backups), 'backup')} too.")
     if result.earlier:
         lines.append("These were made before, and may hold their words. Delete or remake them:")
     return Output(
