@@ -40,7 +40,8 @@ def main() -> None:
         "--corpora", type=Path, default=Path(__file__).parents[2] / "shared/corpora"
     )
     options = parser.parse_args()
-    chosen = [part for part in options.only if not (options.no_peer and part == "peers")]
+    skipped = {*PARTS} - {*options.only} | ({"peers"} if options.no_peer else set())
+    chosen = [part for part in PARTS if part not in skipped]  # in an order that they rely on
     if "relay" in chosen:  # which needs no corpus
         relay.measure_all()
         chosen.remove("relay")
