@@ -45,6 +45,7 @@ def finish_retractions(study: StudyFolder, store: EventStore) -> None:
     with suppress(OSError):  # the folder of a study on PostgreSQL may be read-only
         retractions.keep(study, known)
     erase_traces(study, store)
+    store.scrub()
     with store.reading() as reading:
         backups = backups_of(study, copies_made(reading))
     for backup in backups:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from woz_core.files import DRAFT, remove, remove_if_abandoned
+from woz_core.store import journal
 from woz_core.store.backends import PostgreSQL
 from woz_core.store.copies import Copy, copies_made
 from woz_core.store.database import EventStore
@@ -89,6 +90,9 @@ def remains(study: StudyFolder, store: EventStore, sessions: Sequence[Session]) 
         left = (*_made_within(folder, span), *_recordings(folder, ids))
         earlier += (str(path.resolve()) for path in left)
     earlier += (str(draft.resolve()) for draft in _drafts(study, copies))
+    if study.database != study.sqlite:  # a move to PostgreSQL may have been killed
+        old = (study.sqlite, journal.beside(study.sqlite))
+        earlier += (str(path.resolve()) for path in old if path.exists())
     notes = [OUT_OF_REACH] if unreached else []
     if lists := [str(f.definition.resolve()) for f in (study, *reached) if _lists_names(f)]:
         notes.append(f"If a word under `redact` is theirs, delete it from {', '.join(lists)}.")

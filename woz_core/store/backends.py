@@ -9,7 +9,6 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -153,7 +152,7 @@ class SQLite(Backend):
     @staticmethod
     def _configure(connection: sqlite3.Connection, _: object) -> None:
         connection.isolation_level = None  # transactions are begun explicitly, schema changes too
-        connection.text_factory = partial(str, encoding="utf-8", errors="wozlab.damaged")
+        connection.text_factory = lambda text: text.decode("utf-8", "wozlab.damaged")
         for pragma in (
             "busy_timeout=30000",
             "journal_mode=WAL",

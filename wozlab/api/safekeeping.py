@@ -20,7 +20,7 @@ from woz_web.access import keys
 class BackedUp:
     path: str
     sessions: int
-    problems: list[str]  # the study has them too
+    problems: list[str]  # what reading it back has found
 
 
 def backup(folder: Folder, out: Folder | None = None) -> BackedUp:
