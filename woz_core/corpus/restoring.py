@@ -6,6 +6,7 @@ its original when it is next opened, and one that is copied over its original fi
 
 from collections.abc import Collection
 from contextlib import suppress
+from pathlib import Path
 
 from woz_core.corpus.traces import backups_of, erase_traces
 from woz_core.corpus.withdrawal import outlines, withdrawal_of
@@ -46,13 +47,22 @@ def finish_retractions(study: StudyFolder, store: EventStore) -> None:
         retractions.keep(study, known)
     erase_traces(study, store)
     store.scrub()
+    _pass_on(study, store, known, {study.folder.resolve()})
+
+
+def _pass_on(
+    study: StudyFolder, store: EventStore, known: set[Retraction], seen: set[Path]
+) -> None:
+    """To its backups, and to theirs."""
     with store.reading() as reading:
-        backups = backups_of(study, copies_made(reading))
+        backups = [b for b in backups_of(study, copies_made(reading)) if b.folder not in seen]
+    seen.update(backup.folder for backup in backups)
     for backup in backups:
         if not known <= retractions.in_folder(backup):
             with suppress(WozlabError, OSError), EventStore(backup.database) as copy:
                 _apply(backup, copy, known)
                 erase_traces(backup, copy)
+                _pass_on(backup, copy, known, seen)
                 if copy.scrub():
                     retractions.keep(backup, known)  # last, since it shows that all is done
 

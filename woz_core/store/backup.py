@@ -1,7 +1,7 @@
 """A backup is a whole study in a folder of its own, always with an SQLite database.
 
-Making one needs no valid study file, writes nothing that it must, and reads no event, so that a
-study can be saved whatever is wrong with it.
+Making one needs no valid study file, no writable folder and no readable event, so that a study can
+be saved whatever is wrong with it.
 """
 
 from collections.abc import Iterator
@@ -43,16 +43,17 @@ def back_up(study: StudyFolder, out: Path) -> Copied:
     if study.owns(out) or (out.exists() and (out.is_file() or any(out.iterdir()))):
         raise WozlabError(f"{out} is in use. Choose a new or empty folder for the backup.")
     inside = out.resolve().is_relative_to(study.backups.resolve())
-    try:
-        with noting_copy(study, "backup", out) as is_noted, drafting(out) as draft:
-            if inside:
-                keep_out_of_git(study.folder)
-            copied = _copy(study, StudyFolder(draft))
-    except OSError as error:
-        raise WozlabError(
-            f"{error.filename or out}: {error.strerror}, so no backup was made. Check the "
-            "permissions and the disk's space, or give another folder as --out."
-        ) from None
+    with noting_copy(study, "backup", out) as is_noted:
+        try:
+            with drafting(out) as draft:
+                if inside:
+                    keep_out_of_git(study.folder)
+                copied = _copy(study, StudyFolder(draft))
+        except OSError as error:
+            raise WozlabError(
+                f"{error.filename or out}: {error.strerror}, so no backup was made. Check the "
+                "permissions and the disk's space, or give another folder as --out."
+            ) from None
     return copied._replace(problems=copied.problems + [UNRECORDED] * (not (is_noted or inside)))
 
 
