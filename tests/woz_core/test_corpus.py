@@ -9,6 +9,7 @@ from woz_core.acts import format_acts, parse_acts
 from woz_core.corpus.collection import add_dialogues
 from woz_core.corpus.records import Recognition
 from woz_core.errors import WozlabError
+from woz_core.exporting.personal import Detector
 from woz_core.exporting.redaction import Redactor
 from woz_core.study.folder import Study
 
@@ -21,6 +22,11 @@ def test_simulated_dialogues_count_only_until_a_real_subject_has_spoken(folder):
     assert counted() == ["sim"]
     add_dialogues(Study(folder), [dialogue("a"), dialogue("b", split="dev")])
     assert (counted(), counted("train"), counted("dev")) == (["a", "b"], ["a"], ["b"])
+
+
+def redact(folder, made, *listed):
+    cells = {cell for entity in Study(folder).domain.entities for cell in entity.values()}
+    return Redactor(Detector(cells, listed=listed), [made]).redact([made])
 
 
 def test_export_redacts_what_is_personal_unless_asked_not_to(folder, tmp_path):
@@ -96,7 +102,7 @@ def test_a_corpus_joins_a_study_only_if_it_is_about_the_same_entities(folder, tm
 )
 def test_phone_numbers_go_however_they_are_spaced_and_bookings_stay(folder, text, redacted):
     typed = dialogue("a", text=text)
-    Redactor([Study(folder).domain]).redact([typed])
+    redact(folder, typed)
     assert typed.user_turns[0].text == redacted
 
 
@@ -111,7 +117,7 @@ def test_redaction_reaches_answers_and_a_number_that_the_channel_broke_up(folder
     typed = dialogue("a", text="call 07700 900123")
     typed.subject_answers = {"more": "ann@example.org", "age": 30}
     typed.user_turns[0].recognised = (Recognition("call 07700 uh 900123", 0.5),)
-    Redactor([Study(folder).domain]).redact([typed])
+    redact(folder, typed)
     assert typed.user_turns[0].recognised[0].text == "call [phone] uh [phone]"
     assert typed.subject_answers == {"more": "[email]", "age": 30}
 
@@ -128,5 +134,5 @@ def test_redaction_reaches_answers_and_a_number_that_the_channel_broke_up(folder
 def test_a_reply_that_repeats_a_subject_loosely_is_redacted_too(folder, typed, reply, redacted):
     made = dialogue("a", text=typed)
     made.turns[0].system.text = reply
-    assert Redactor([Study(folder).domain], ["Müller"]).redact([made]) == 1
+    assert redact(folder, made, "Müller") == 1
     assert made.turns[0].system.text == redacted

@@ -123,9 +123,9 @@ def test_recruitment_ids_are_in_the_payment_list_alone_and_outlast_a_withdrawal(
 ):
     link = f"{server.subject_url}?SESSION_ID=s&PROLIFIC_PID=5f00aa77"
     for ending in "ab":
-        subject, _ = greeted(server, link + ending)
+        subject, wizard = greeted(server, link + ending)
         subject.send("say", text=f"my id is 5f00aa77{ending}")
-        subject.send("finish")
+        wizard.reply("bye")
         subject.send("submit", stage="rating", answers=ANSWERS)
     waiting(server, link + "c").send("leave", 0)
     server.admit(link + "d")

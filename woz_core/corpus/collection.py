@@ -8,9 +8,9 @@ from typing import NamedTuple
 from woz_core.corpus.labellers import unify_names
 from woz_core.corpus.records import Dialogue
 from woz_core.corpus.replay import Replay, as_log
+from woz_core.corpus.restoring import open_store
 from woz_core.corpus.versions import read_history, renamed
 from woz_core.errors import WozlabError, require_choice
-from woz_core.store.database import EventStore
 from woz_core.store.events import VISITS
 from woz_core.store.log import Transaction
 from woz_core.study.folder import Study
@@ -28,7 +28,7 @@ class Filter(NamedTuple):
 
 def add_dialogues(study: Study, dialogues: Sequence[Dialogue]) -> list[Dialogue]:
     """Store the dialogues that the study lacks, all or none, and return them."""
-    with EventStore(study.database) as store, store.writing() as writing:
+    with open_store(study) as store, store.writing() as writing:
         sessions, withdrawn = writing.sessions(), writing.withdrawn()
         gone = {session.subject for session in sessions if session.id in withdrawn}
         visits = {session.id for session in sessions if session.source in VISITS}
@@ -77,7 +77,7 @@ def load_sessions(study: Study, best_only: bool = False) -> list[Replay]:
     """
     if not study.has_database:
         return []
-    with EventStore(study.database) as store, store.reading() as reading:
+    with open_store(study) as store, store.reading() as reading:
         history = read_history(reading, study)
         replays = (renamed(Replay(session, log), history) for session, log in reading.logs())
         sessions = [*map(_with_best_only, replays)] if best_only else [*replays]
@@ -128,6 +128,6 @@ def studies_as_run(study: Study, dialogues: Sequence[Dialogue]) -> dict[str, Stu
     versions = {d.study_version for d in dialogues if d.study_version} - {study.source.version}
     if not versions:
         return {}
-    with EventStore(study.database) as store, store.reading() as reading:
+    with open_store(study) as store, store.reading() as reading:
         # A dialogue from another study's export names a version that is not here.
         return {v: Study(study.folder, reading.version(v)) for v in versions & reading.versions()}

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from woz_core.corpus.collection import Filter, counted, load_sessions
 from woz_core.corpus.records import Dialogue
+from woz_core.corpus.restoring import open_store
 from woz_core.corpus.versions import read_history
-from woz_core.store.database import EventStore
 from woz_core.study.folder import Study
 from woz_core.study.history import History, treatment
 from woz_core.study.questions import subscales
@@ -24,7 +24,7 @@ def describe_edits(study: Study) -> list[str]:
     """Nothing if all the dialogues that count ran under what the study is now."""
     if not study.has_database:
         return []
-    with EventStore(study.database) as store, store.reading() as reading:
+    with open_store(study) as store, store.reading() as reading:
         history = read_history(reading, study)
         earlier = set(history.versions) - {study.source.version}
         retabled = {v for v in earlier if reading.version(v).table != study.source.table}

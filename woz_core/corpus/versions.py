@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from woz_core.corpus.records import Answer
 from woz_core.corpus.replay import Replay
-from woz_core.store.database import EventStore
+from woz_core.corpus.restoring import open_store
 from woz_core.store.log import Transaction
 from woz_core.study.document import Document
 from woz_core.study.folder import STUDY_FILE, Study
@@ -27,7 +27,7 @@ def read_history(reading: Transaction, study: Study) -> History:
 def load_history(study: Study) -> History:
     if not study.has_database:
         return History({study.source.version: study.file})
-    with EventStore(study.database) as store, store.reading() as reading:
+    with open_store(study) as store, store.reading() as reading:
         return read_history(reading, study)
 
 

@@ -1,164 +1,173 @@
-"""Removing e-mail addresses, phone numbers and listed words from what subjects typed."""
+"""Removing e-mail addresses, phone numbers and listed words from every text of a corpus."""
 
+import itertools
 import re
-import unicodedata
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from urllib.parse import parse_qsl
 
-from msgspec.structs import replace
+from woz_core.corpus.collection import studies_as_run
+from woz_core.corpus.records import Answer, Dialogue, Note, Recognition, SystemTurn, Task, UserTurn
+from woz_core.corpus.replay import Replay
+from woz_core.exporting.fields import Place, rewritten, texts_of
+from woz_core.exporting.personal import Detector, Find, Traces, masked, merged
+from woz_core.language.noise import spoken
+from woz_core.store.events import VISITS
+from woz_core.study.folder import Study
 
-from woz_core.acts import Act
-from woz_core.corpus.records import Answer, Choice, Dialogue, UserTurn
-from woz_core.study.domain import Domain
-from woz_core.words import fold
-
-_PERSONAL = (
-    r"(?P<email>(?<![\w.+\-])\w[\w.+\-'\u2019]*+@[\w\-]++(?:\.[\w\-]++)++)"
-    r"|(?<!\d)(?P<date>(?:[0-3]?\d[./\-][0-3]?\d[./\-]20\d\d|20\d\d-[01]\d-[0-3]\d)(?![./\-]?\d))"
-    r"|(?<!\d)(?P<phone>\+?\(?\d(?:(?:[^\S\n]|[().\-/\u2010-\u2015\u2212]){0,3}\d){6,})"
-)
-_PIECE = r"(?P<piece>\d{4,})"  # what a wizard may repeat of a number that a noisy channel broke up
-_CLUE = re.compile(r"[@\d]")
-# Thai, Lao, Chinese, Japanese and Korean set no space around a word.
-_LETTER = r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff]"
 Answers = dict[str, Answer]
+_SHORTEST_ID = 8  # a personal link's name, such as p1, is no secret
+_STAFF = ("wizard", "labeller")  # the fields that name them
+_REPLIES = ("stall", "undo", "dropped")  # the notes that hold a reply's text
 
 
-def _any_of(phrases: Collection[str]) -> str:
-    def whole(phrase: str) -> str:
-        before = f"(?<!{_LETTER})" if re.match(_LETTER, phrase) else ""
-        after = f"(?!{_LETTER})" if re.match(_LETTER, phrase[-1]) else ""
-        return before + r"\s+".join(map(re.escape, phrase.split())) + after
-
-    return "|".join(map(whole, sorted(phrases, key=len, reverse=True))) or "(?!)"
-
-
-def _identity(match: re.Match[str]) -> str:
-    return re.sub(r"\D", "", match[0]) if match.lastgroup == "phone" else fold(match[0])
-
-
-def _traces(match: re.Match[str]) -> list[str]:
-    """What shows a repetition, even one that adds a country code or leaves a digit out."""
-    whole = _identity(match)
-    return (
-        [whole[n : n + 6] for n in range(len(whole) - 5)] if match.lastgroup == "phone" else [whole]
-    )
+def redact(
+    study: Study,
+    sessions: Sequence[Replay],
+    dialogues: Sequence[Dialogue],
+    dropouts: Sequence[Replay] = (),
+) -> int:
+    """Redact these of the `sessions`' dialogues and visits in place, and count what was found."""
+    whole = [dialogue for session in sessions for dialogue in session.dialogues]
+    versions = [study, *studies_as_run(study, whole).values()]
+    cells, texts = set[str](), set[str]()
+    for version in versions:
+        cells.update(cell for entity in version.domain.entities for cell in entity.values())
+        cells.update(value for values in version.domain.values.values() for value in values)
+        texts |= texts_of(version.file.model_dump(exclude={"redact"}))
+    given = (value for visit in sessions for link in visit.links for _, value in parse_qsl(link))
+    ids = {value for value in given if len(value) >= _SHORTEST_ID}
+    detector = Detector(cells, texts, study.file.redact, ids)
+    count = Redactor(detector, whole).redact(dialogues, [visit.answers for visit in dropouts])
+    added = (session for session in sessions if session.session.source not in VISITS)
+    _rename(detector, [dialogue for session in added for dialogue in session.dialogues])
+    return count
 
 
 class Redactor:
-    """The entities' own names, addresses and numbers are not personal, and stay."""
+    """What is given away anywhere in the `whole` corpus is known in each part that is redacted.
 
-    def __init__(self, domains: Sequence[Domain], words: Collection[str] = ()) -> None:
-        cells = {cell for d in domains for entity in d.entities for cell in entity.values()}
-        words = {unicodedata.normalize(form, word) for word in words for form in ("NFC", "NFD")}
-        self._listed = re.compile(_any_of(words), re.IGNORECASE)
-        own = [cell for cell in cells if len(cell) < 200 and self._listed.search(cell)]
-        self._has_words = bool(words)
-        self._pattern = re.compile(
-            f"(?P<own>{_any_of(own)})|{_PERSONAL}|(?P<redacted>{self._listed.pattern})|{_PIECE}",
-            re.IGNORECASE,
-        )
-        numbers = (match for cell in cells for match in re.finditer(_PERSONAL, cell))
-        self._public = set(map(_identity, numbers))
-        self._hidden: set[str] = set()  # addresses, and every six digits in a row of a number
-        self._typed = ""  # the digits of the numbers in the dialogue that is being cleaned
+    The system's side may give numbers and addresses of its own, such as a taxi firm's. They stay,
+    unless they repeat one from elsewhere, or may repeat a recording that nobody has transcribed.
+    """
 
-    def redact(self, dialogues: Sequence[Dialogue], answers: Sequence[Answers] = ()) -> int:
-        """In place, along with all that echoes a subject. Returns how many such things they typed.
+    def __init__(self, detector: Detector, whole: Sequence[Dialogue]) -> None:
+        self._detector = detector
+        self._found: dict[str, list[Find]] = {}  # in each text that has anything
+        self._given: dict[str, list[tuple[str, Find]]] = defaultdict(list)  # by subject
+        self._unheard = {d.subject for d in whole for u in d.user_turns if not u.transcribed}
+        self._affected: set[str] = set()  # the subjects with anything to look at
+        self._staff: dict[str, str] = {}
+        searched: set[str] = set()
+        for dialogue in whole:
+            texts = texts_of(dialogue)
+            self._found |= {t: finds for t in texts - searched if (finds := detector.find(t))}
+            searched |= texts
+            if not self._found.keys().isdisjoint(texts):
+                self._affected.add(dialogue.subject)
+                rewritten(dialogue, partial(self._learn, dialogue.subject))
+        self._secrets = {s for own in self._given.values() for _, f in own for s in _signs(f)}
 
-        `answers` are those of subjects who may have no dialogue.
-        """
-        visits = {id(given): given for given in (*answers, *(d.subject_answers for d in dialogues))}
-        forms = [*visits.values(), *(dialogue.ratings for dialogue in dialogues)]
-        users = [user for dialogue in dialogues for user in dialogue.user_turns]
-        count = sum(self._find(answer) for form in forms for answer in form.values())
-        for user in users:
-            count += max([self._find(user.text), *(self._find(old.text) for old in user.earlier)])
-            self._find("\n".join([guess.text for guess in user.recognised or ()]))
-        if self._hidden or self._has_words:
-            for form in forms:
-                form |= {key: self._clean(a) for key, a in form.items() if isinstance(a, str)}
-            for dialogue in dialogues:
-                self._clean_dialogue(dialogue)
+    def redact(self, dialogues: Sequence[Dialogue], answers: Iterable[Answers] = ()) -> int:
+        """In place. `answers` are those of subjects with no dialogue. Returns how much it found."""
+        count, by_subject = 0, defaultdict[str, list[Dialogue]](list)
+        for form in answers:
+            count += self._count_answers(form)
+            form |= rewritten(form, lambda text, _: masked(text, self._detector.find(text)))
+        for dialogue in dialogues:
+            by_subject[dialogue.subject].append(dialogue)
+        for subject, own in by_subject.items():
+            if subject in self._affected:
+                count += self._count(own)
+                traces = self._detector.traces(self._given[subject])
+                for dialogue in own:
+                    clean = rewritten(dialogue, partial(self._clean, subject, traces))
+                    for name in dialogue.__struct_fields__:
+                        setattr(dialogue, name, getattr(clean, name))
         return count
 
-    def _matches(self, text: str) -> Iterator[re.Match[str]]:
-        if self._has_words or _CLUE.search(text):
-            for match in self._pattern.finditer(text):
-                if match.lastgroup not in ("own", "date", "piece") and not self._is_public(match):
-                    yield match
+    def _learn(self, subject: str, text: str, place: Place) -> str:
+        if text in self._found and place[-1][1] in _STAFF:
+            self._staff.setdefault(text, f"staff-{len(self._staff) + 1}")
+        elif text in self._found:
+            own = _is_systems(place)
+            finds = (find for find in self._found[text] if find.kind == "redacted" or not own)
+            self._given[subject] += ((text, find) for find in finds)
+        return text
 
-    def _is_public(self, match: re.Match[str]) -> bool:
-        """An entity's number may run on into the next word, as in "01632 960236 2 miles"."""
-        whole = _identity(match)
-        run_on = match.lastgroup == "phone" and re.search(r"\s(\d\d?)$", match[0])
-        return whole in self._public or bool(run_on and whole[: -len(run_on[1])] in self._public)
+    def _clean(self, subject: str, traces: Traces, text: str, place: Place) -> str:
+        record, field = place[-1]
+        if field in _STAFF:
+            return self._staff.get(text, text)
+        finds = self._found.get(text, [])
+        if finds and _is_systems(place) and subject not in self._unheard:
+            finds = [f for f in finds if f.kind == "redacted" or self._secrets & _signs(f)]
+        finds = [*finds, *self._detector.find_traces(text, traces)]
+        if isinstance(record, Recognition) and isinstance(user := place[-2][0], UserTurn):
+            finds += self._misheard(text, user)
+        return masked(text, finds)
 
-    def _find(self, text: Answer) -> int:
-        found = [*self._matches(text)] if isinstance(text, str) else []
-        self._hidden.update(trace for match in found for trace in _traces(match))
-        return len(found)
+    def _misheard(self, text: str, user: UserTurn) -> Iterator[Find]:
+        """A recogniser breaks up what it hears, so every word of what was said goes."""
+        said = (*(label.text for label in user.labels), *(r.text for r in user.recognised or ()))
+        kinds = {
+            word: find.kind
+            for whole in said
+            for find in self._found.get(whole, ())
+            for word in spoken(whole[find.start : find.end])
+        }
+        for word in re.finditer(r"\S+", text) if kinds else ():
+            for kind in {kinds[own] for own in spoken(word[0]) if own in kinds}:
+                yield Find(*word.span(), kind, "")
 
-    def _mask(self, match: re.Match[str]) -> str:
-        kind = match.lastgroup
-        if kind == "piece":
-            return "[phone]" if match[0] in self._typed else match[0]
-        echoed = kind in ("email", "phone") and not self._hidden.isdisjoint(_traces(match))
-        hidden = kind == "redacted" or (echoed and not self._is_public(match))
-        return f"[{kind}]" if hidden else match[0]
+    def _count(self, dialogues: Sequence[Dialogue]) -> int:
+        """One subject's. What a label, a reply or a note only repeats is not counted again."""
+        users = [user for dialogue in dialogues for user in dialogue.user_turns]
+        forms = {id(form): form for d in dialogues for form in (d.subject_answers, d.ratings)}
+        said = [[merged(self._found.get(label.text, ())) for label in u.labels] for u in users]
+        notes = (note.text for d in dialogues for note in d.notes if note.kind not in _REPLIES)
+        noted = {find.key for text in notes for find in merged(self._found.get(text, ()))}
+        noted -= {find.key for labels in said for finds in labels for find in finds}
+        typed = sum(max(map(len, labels)) for labels in said)
+        return typed + len(noted) + sum(map(self._count_answers, forms.values()))
 
-    def _clean(self, text: str) -> str:
-        return (
-            self._pattern.sub(self._mask, text) if self._has_words or _CLUE.search(text) else text
+    def _count_answers(self, form: Answers) -> int:
+        texts = (text for name in form for text in texts_of({name: form[name]}))
+        return sum(len(merged(self._detector.find(text))) for text in texts)
+
+
+def _is_systems(place: Place) -> bool:
+    return any(
+        isinstance(record, SystemTurn | Task)
+        or (isinstance(record, Note) and record.kind in _REPLIES)
+        for record, _ in place
+    )
+
+
+def _signs(find: Find) -> set[str]:
+    """What shows a repetition, even one that adds a country code or leaves a digit out."""
+    key = find.key
+    return {key[n : n + 6] for n in range(len(key) - 5)} if find.kind == "phone" else {key}
+
+
+def _rename(detector: Detector, imported: Sequence[Dialogue]) -> None:
+    """Number the subjects and dialogues whose own names are personal.
+
+    Codes are full of digits, so a phone number counts only as a whole name, written as one is.
+    """
+
+    def is_personal(name: str) -> bool:
+        dialled = not name.isdigit() or name.startswith("0")
+        return any(
+            find.kind != "phone" or (dialled and find.end - find.start == len(name))
+            for find in detector.find(name)
         )
 
-    def _clean_acts(self, acts: tuple[Act, ...]) -> tuple[Act, ...]:
-        return tuple(replace(a, value=self._clean(a.value)) if a.value else a for a in acts)
-
-    def _clean_dialogue(self, dialogue: Dialogue) -> None:
-        clean, said = self._clean, (label.text for u in dialogue.user_turns for label in u.labels)
-        numbers = (m for text in said for m in self._matches(text) if m.lastgroup == "phone")
-        self._typed = " ".join(map(_identity, numbers))
-        dialogue.notes = [replace(note, text=clean(note.text)) for note in dialogue.notes]
-        for turn in dialogue.turns:
-            if system := turn.system:
-                system.text, system.acts = clean(system.text), self._clean_acts(system.acts)
-                system.choices = tuple(map(self._clean_choice, system.choices))
-            if turn.user:
-                self._clean_user(turn.user)
-
-    def _clean_choice(self, choice: Choice) -> Choice:
-        shown = (
-            replace(reply, text=self._clean(reply.text), acts=self._clean_acts(reply.acts))
-            for reply in choice.shown
-        )
-        return replace(choice, draft=self._clean(choice.draft), shown=tuple(shown))
-
-    def _clean_user(self, user: UserTurn) -> None:
-        found = [match for label in user.labels for match in self._matches(label.text)]
-        if user.recognised:
-            user.recognised = tuple(
-                replace(guess, text=self._clean_heard(guess.text, found))
-                for guess in user.recognised
-            )
-        acts = self._clean_acts
-        user.text, user.acts = self._clean(user.text), user.acts and acts(user.acts)
-        user.suggested = user.suggested and acts(user.suggested)
-        user.heard = user.heard and tuple(replace(h, acts=acts(h.acts)) for h in user.heard)
-        user.earlier = tuple(
-            replace(label, text=self._clean(label.text), acts=label.acts and acts(label.acts))
-            for label in user.earlier
-        )
-
-    def _clean_heard(self, text: str, found: Sequence[re.Match[str]]) -> str:
-        """A noisy channel breaks a number or an address up, so its pieces go as well."""
-        if not found:
-            return self._clean(text)
-        from woz_core.language.noise import spoken
-
-        pieces = {word: f"[{match.lastgroup}]" for match in found for word in spoken(match[0])}
-        return re.sub(r"\S+", partial(_swap, pieces), self._clean(text))
-
-
-def _swap(pieces: dict[str, str], word: re.Match[str]) -> str:
-    return pieces.get(word[0], word[0])
+    names = filter(is_personal, dict.fromkeys(dialogue.subject for dialogue in imported))
+    subjects, numbers = {name: n for n, name in enumerate(names, 1)}, itertools.count(1)
+    for d in imported:
+        if is_personal(d.id) or (d.subject in subjects and d.subject in d.id):
+            d.id = f"redacted-dialogue-{next(numbers)}"
+        if d.subject in subjects:
+            d.subject = f"redacted-subject-{subjects[d.subject]}"

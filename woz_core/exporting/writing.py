@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from woz_core.corpus.collection import Filter, count_turns, counted, load_sessions, studies_as_run
+from woz_core.corpus.collection import Filter, count_turns, counted, load_sessions
 from woz_core.corpus.measures import Judge
 from woz_core.corpus.records import Dialogue, Exit
 from woz_core.corpus.replay import Replay
@@ -16,7 +16,7 @@ from woz_core.errors import WozlabError, require_choice
 from woz_core.exporting import convlab, jsonl, tidy
 from woz_core.exporting.payments import payment_list
 from woz_core.exporting.questions import reply_ratings
-from woz_core.exporting.redaction import Redactor
+from woz_core.exporting.redaction import redact
 from woz_core.exporting.speech import Written, write_speech
 from woz_core.exporting.spreadsheets import write_csv, write_parquet, write_xlsx
 from woz_core.exporting.tables import codebook
@@ -35,7 +35,6 @@ FORMATS = {
 }
 PAYMENTS, SPEECH = "payments", "speech"
 Files = dict[Path, Callable[[BinaryIO], None]]
-_SHORTEST_ID = 8  # a personal link's name, such as p1, is no secret
 
 
 class Order(NamedTuple):
@@ -72,11 +71,7 @@ def export(
     corpus = tidy.Corpus(
         dialogues, outcomes, tidy.positions(dialogues, whole), dropouts, load_history(study)
     )
-    versions = [study, *studies_as_run(study, dialogues).values()]
-    redacted = 0
-    if not order.verbatim:
-        redactor = redactor_for(versions, sessions)
-        redacted = redactor.redact(dialogues, [visit.answers for visit in dropouts])
+    redacted = 0 if order.verbatim else redact(study, sessions, dialogues, dropouts)
     if order.format == SPEECH:
         written = write_speech(study, out, dialogues, order.verbatim)
     else:
@@ -86,13 +81,6 @@ def export(
         note_export(study, order.label or out)
     simulated = any(dialogue.simulated for dialogue in dialogues)
     return Exported(len(dialogues), count_turns(dialogues), redacted, simulated, *written)
-
-
-def redactor_for(versions: Sequence[Study], sessions: Sequence[Replay]) -> Redactor:
-    """`versions` starts with the study as it is. Recruitment ids count as listed words."""
-    ids = {visit.session.person or "" for visit in sessions}
-    words = {*versions[0].file.redact, *(name for name in ids if len(name) >= _SHORTEST_ID)}
-    return Redactor([version.domain for version in versions], words)
 
 
 def note_export(study: Study, place: Path | str) -> None:

@@ -1,6 +1,5 @@
 """One report that tells a study's story."""
 
-import copy
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -21,7 +20,8 @@ from woz_core.analysis.results import analyse
 from woz_core.corpus.collection import Filter, counted, load_sessions
 from woz_core.corpus.records import Dialogue
 from woz_core.errors import WozlabError, require_seed
-from woz_core.exporting.writing import note_export, redactor_for
+from woz_core.exporting.redaction import redact
+from woz_core.exporting.writing import note_export
 from woz_core.files import replacing
 from woz_core.study.folder import Folder, Study
 from wozlab.api import Names, listed, require_free
@@ -83,13 +83,8 @@ class _Story:
         self.corpus = counted(self._sessions, Filter(include))
         self.simulated = bool(self.corpus) and all(dialogue.simulated for dialogue in self.corpus)
         self._won = successes(study, self.corpus)
-        # Subjects' words and wizards' notes are shown from redacted copies.
-        chosen = self._choose_samples()
-        flagged = [n for n, dialogue in enumerate(self.corpus) if dialogue.notes]
-        copies = {n: copy.deepcopy(self.corpus[n]) for n in {*chosen, *flagged}}
-        redactor_for([study], self._sessions).redact([*copies.values()])
-        self._shown = [copies.get(n, dialogue) for n, dialogue in enumerate(self.corpus)]
-        self._samples = [(copies[n], self._won[n]) for n in chosen]
+        redact(study, self._sessions, self.corpus)
+        self._samples = [(self.corpus[n], self._won[n]) for n in self._choose_samples()]
 
     def _choose_samples(self) -> list[int]:
         """At random, one of each outcome in each condition."""
@@ -106,7 +101,7 @@ class _Story:
         )
         yield "Subjects", people.subjects(self._sessions, corpus)
         yield "Results by condition", people.conditions(analyse(study, corpus, self._won), mixed)
-        yield "Wizards", people.wizards(study, self._shown)
+        yield "Wizards", people.wizards(study, corpus)
         simulator, policies = None, None
         if problem:
             yield "The simulator", iter([problem])
