@@ -76,7 +76,7 @@ def test_a_whole_dialogue_by_keyboard_takes_three_keys_a_turn_and_moves_no_butto
 
     def places():
         boxes = "all => all.map(one => JSON.stringify(one.getBoundingClientRect()))"
-        return wizard.locator("#reply button").evaluate_all(boxes)
+        return wizard.locator("#replies button, #actions button, #go").evaluate_all(boxes)
 
     def turn(text, *pressed):
         expect(subject.locator("#send")).to_be_enabled()
@@ -221,7 +221,9 @@ def test_the_wizards_choices_survive_confirming_and_a_look_at_another_subject(pa
     wizard.get_by_role("button", name="Subject 2").click()
     expect(wizard.locator("#stage")).to_have_text("Waiting for a wizard")
     keys(wizard, "[")
-    expect(wizard.locator("#acts button")).to_have_count(1)
+    expect(wizard.locator("#acts li")).to_have_count(1)
+    wizard.get_by_label("Search all entities").fill("thai")
+    expect(wizard.locator("#found")).to_contain_text("Search results")
     row = wizard.locator("#entities tr").nth(3)
     name = row.locator("td").first.inner_text()
     row.click()

@@ -14,9 +14,9 @@ def lines(page):
 def arrive(subject, shown="#waiting"):
     """From the link to the waiting room, in a study with no opening questions."""
     button(subject, "Start").click()
-    button(subject, "I agree to take part").click()
+    button(subject, "I agree to take part").press("Enter")
     expect(subject.get_by_role("heading", name="What to do")).to_be_visible()
-    button(subject, "Continue").click()
+    button(subject, "Continue").press("Enter")
     expect(subject.locator(shown)).to_be_visible()
     return subject
 
@@ -27,6 +27,14 @@ def begin(subject):
 
 
 def take(wizard):
+    """The subject on the desk if they are free, or else the first who is."""
+    free = wizard.locator("#queue button:visible", has_text="free")
+    shown = free.and_(wizard.locator("[aria-pressed=true]"))
+    expect(free.first).to_be_visible()
+    if not shown.count():
+        free.first.click()
+    expect(shown).to_be_visible()
+    ready(wizard)
     expect(wizard.locator("#go-label")).to_have_text("Take")
     wizard.locator("#go").click()
     expect(wizard.locator("#stage")).to_contain_text("Task")
@@ -41,6 +49,20 @@ def say(subject, text):
 def keys(wizard, *pressed):
     for key in pressed:
         wizard.keyboard.press(key)
+
+
+def caught_up(wizard):
+    """Once the console has dealt with every key so far, and the server has answered them."""
+    wizard.evaluate("""async () => {
+        const { inTurn } = await import("/console/keyboard.js");
+        await new Promise(inTurn);
+    }""")
+
+
+def ready(wizard):
+    """Once a console that was reloaded, or turned to another subject, has filled its desk."""
+    caught_up(wizard)
+    expect(wizard.locator("#desk")).to_have_attribute("aria-busy", "false")
 
 
 def hear(wizard):

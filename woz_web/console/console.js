@@ -1,42 +1,33 @@
-import { byId, notify, typed } from "../static/dom.js";
+import { byId, typed } from "../static/dom.js";
 import { Outbox } from "../static/outbox.js";
 import { Socket } from "../static/socket.js";
-import { Shelf } from "../static/storage.js";
 import { scrollToEnd, Transcript } from "../static/transcript.js";
+import { showActions, steers } from "./actions.js";
+import { divertTyping, enter, guardTyping } from "./boxes.js";
 import { Desk } from "./desk.js";
+import { Work } from "./draft.js";
 import { inTurn, listen, textBox } from "./keyboard.js";
 import { Labeller } from "./labeller.js";
+import { mention, showTrouble, warn } from "./notices.js";
 import { Queue } from "./queue.js";
 import { heard, latestRecording, play, playNew } from "./sound.js";
-import { showStatus, showTrouble } from "./status.js";
+import { showStatus } from "./status.js";
 import { showSuggestions } from "./suggestions.js";
 
 /**
- * @typedef {object} Own
- * @property {string} session
- * @property {import("./queue.js").Entry} entry
- * @property {string | null} wizard
- * @property {string | null} condition
- * @property {boolean} freeText
- * @property {string | null} policy
- * @property {boolean} autopilot
- * @property {boolean} takeover
- * @property {import("./labeller.js").Label | null} label
- * @property {string[]} held
- * @property {string} delivery
- * @property {string[]} notes
- * @typedef {import("../static/transcript.js").Update & Own} View
+ * @typedef {import("./status.js").View} View
+ * A command may hold the draft that comes back to the desk if it is refused, or if it is an undo.
+ * @typedef {import("../static/outbox.js").Command & {what?: string, draft?: Work["draft"]}} Command
  */
 
 const me = byId("me").textContent ?? "";
-/** The session on the desk. It is kept in the address, so that a reload returns to it. */
-let session = location.hash.slice(1);
+/**
+ * For the subject on the desk, whom only the wizard can change. They are kept in the address, so
+ * that a reload returns to them.
+ */
+let work = Work.of(location.hash.slice(1));
 /** @type {View | undefined} */
 let view;
-/** For each session: the reply and the note being written, and the dialogue that they are for. */
-const drafts = new Shelf("desk", "sessionStorage");
-/** @type {Record<string, import("./desk.js").Reply[]>} */
-const sent = {};
 const note = typed("note", HTMLInputElement);
 let transcript = new Transcript(heard);
 
@@ -45,9 +36,9 @@ const socket = new Socket(
   {},
   {
     async connected() {
-      notify("");
+      warn("connection", "");
       outbox.flush();
-      if (session) sync();
+      if (work.session) sync();
       const now = await socket.ask("queue", null);
       if (!now?.entries) return;
       queue.online = now.wizards;
@@ -55,8 +46,8 @@ const socket = new Socket(
       showTrouble(now.trouble);
       arrivals(now.entries);
     },
-    disconnected: () => notify("Connection lost. Reconnecting…"),
-    refused: () => notify("You are signed out. Reload the page to sign in."),
+    disconnected: () => warn("connection", "Connection lost. Reconnecting…"),
+    refused: () => warn("connection", "You are signed out. Reload the page to sign in."),
     event(name, data) {
       if (name === "wizards") queue.online = data;
       if (name === "queue" || name === "wizards") arrivals(name === "queue" ? data : []);
@@ -66,18 +57,12 @@ const socket = new Socket(
   },
 );
 
-const outbox = new Outbox(`console ${me}`, socket, (command, error) => {
-  notify(error ?? "");
-  if (command.session === session && command.dialogue === view?.dialogue) {
-    const what = "what" in command ? command.what : command.kind;
-    if ((error ? ["reply", "accept"] : ["undo"]).includes(`${what}`))
-      desk.reset(sent[session]?.pop());
-    if (what === "note" && error) note.value ||= command.text ?? "";
-  }
-  render();
-});
+const outbox = new Outbox(`console ${me}`, socket, settled, (command) =>
+  socket.ask("send", { ...command, draft: undefined }),
+);
 const queue = new Queue(me, (chosen) => inTurn(() => open(chosen)));
-const desk = new Desk(ask, render);
+const desk = new Desk(() => work.draft, ask, render);
+const { composer } = desk;
 const labeller = new Labeller(render);
 
 /**
@@ -86,41 +71,54 @@ const labeller = new Labeller(render);
  * @param {object} fields
  */
 async function ask(name, fields) {
-  const about = session;
-  const answer = await socket.ask(name, { ...fields, session });
-  if (answer?.error) notify(answer.error);
-  return about === session && !answer?.error ? answer : null;
+  const about = work;
+  const answer = await socket.ask(name, { ...fields, session: about.session });
+  if (answer?.error) mention(answer.error);
+  return about === work && !answer?.error ? answer : null;
 }
 
 /** @param {{kind: string} & Record<string, unknown>} fields */
 async function send(fields) {
-  const stored = outbox.send({ ...fields, session, dialogue: view?.dialogue ?? 0 });
+  const stored = outbox.send({ dialogue: view?.dialogue ?? 0, ...fields, session: work.session });
   render();
   scrollToEnd();
   await stored;
   await desk.settled();
 }
 
+/**
+ * What comes back goes to the subject whom it was for, who may no longer be on the desk.
+ * @param {Command} command
+ * @param {string} [error]
+ */
+function settled({ session = "", dialogue, what, text = "", draft }, error) {
+  const own = Work.of(session);
+  if (error) mention(own === work ? error : `${queue.name(session)}: ${error}`);
+  if (error && what === "note") own.note = { text: `${text} ${own.note.text}`.trim(), dialogue };
+  if (draft && dialogue === own.dialogue && (what === "undo" ? !error : error)) {
+    own.takeBack(draft);
+    if (own === work) desk.refresh();
+  }
+  own.save();
+  render();
+}
+
 /** @param {import("./queue.js").Entry[]} entries */
 function arrivals(entries) {
-  const before = queue.get(session);
-  const calling = queue.update(entries);
-  const current = queue.get(session);
-  const ended = !current || ["closing", "debrief", "done"].includes(current.stage);
-  // A wizard who only looks on goes where they are needed.
-  const relieved = current?.unmanned && !current.lost && (calling || before?.unmanned === false);
-  const next = ended || relieved ? queue.next() : null;
-  if (next) open(next);
+  queue.update(entries);
+  if (queue.complete) Work.keepOnly((session) => session === work.session || queue.has(session));
+  if (!work.session) open(queue.next(""));
   render();
 }
 
 /** @param {string | undefined} chosen */
 async function open(chosen) {
-  if (!chosen || (chosen === session && view)) return;
-  session = chosen;
-  history.replaceState(null, "", `#${session}`);
-  view = undefined;
+  if (!chosen || (chosen === work.session && view)) return;
+  [work, view] = [Work.of(chosen), undefined];
+  history.replaceState(null, "", `#${chosen}`);
   transcript = new Transcript(heard);
+  desk.clear();
+  render();
   await sync();
   await desk.settled();
 }
@@ -132,18 +130,21 @@ async function sync() {
 
 /** @param {View} update */
 function receive(update) {
-  const outcome = update.session === session ? transcript.apply(update) : "stale";
+  const outcome = update.session === work.session ? transcript.apply(update) : "stale";
   if (outcome === "gap") sync();
   if (outcome !== "applied") return;
-  const before = view;
+  if (view && view.dialogue !== update.dialogue) {
+    divertTyping([composer.box, composer.input, labeller.input, desk.search]);
+    desk.clear();
+  }
+  if (view?.turn !== update.turn) desk.buttons.forgetKeys();
   view = update;
-  labeller.show(["talking", "rating"].includes(view.stage) ? view.label : null, session);
-  const kept = drafts.get(session);
-  if (!before) note.value = kept?.note ?? "";
-  if (before?.dialogue === view.dialogue) desk.refresh();
-  else desk.reset(kept?.dialogue === view.dialogue ? kept.reply : undefined);
+  work.turnTo(view.dialogue);
+  labeller.show(["talking", "rating"].includes(view.stage) ? view.label : null, work.session);
+  labeller.resume(work.label);
+  desk.refresh();
   arrivals([update.entry]);
-  if (steering()) playNew();
+  if (steers(view, me)) playNew();
   scrollToEnd();
 }
 
@@ -161,101 +162,87 @@ function primary() {
     if (input.value) return ["Add the act", () => addAct(input.value)];
     return ["Confirm", () => send({ kind: "label", target: label.target, acts })];
   }
-  const reply = view.stage === "talking" ? desk.reply : null;
-  return ["Send", reply && (() => sendReply(reply))];
+  if (view.stage !== "talking") return ["Send", null];
+  if (work.draft.adding) return ["Add the act", () => addReplyAct(work.draft.adding)];
+  const { reply } = desk;
+  return ["Send", reply && (() => sendReply({ kind: "reply", target: view?.turn, ...reply }))];
 }
 
-/** @param {import("./desk.js").Reply} reply */
+/** @param {{kind: string, text: string} & Record<string, unknown>} reply */
 function sendReply(reply) {
-  sent[session] = [...(sent[session] ?? []), reply];
-  desk.reset();
-  return send({ kind: "reply", ...reply });
+  const stored = send({ ...reply, draft: work.sendOff(reply.text) });
+  desk.refresh();
+  return stored;
 }
 
-/** Whether it is for this wizard to reply. */
-function steering() {
-  return view?.wizard === me && view.stage === "talking" && !view.autopilot;
+/** The words of the replies that this subject has yet to get: held, or not yet stored. */
+function underWay() {
+  const { session, dialogue } = work;
+  const held = (view?.held ?? []).map((text) => ({ id: "", kind: "reply", dialogue, text }));
+  const replies = outbox.pending.filter(({ kind }) => kind === "reply" || kind === "accept");
+  return [...held, ...replies.filter((command) => command.session === session)];
 }
 
 function suggested() {
-  return steering() && labeller.settled ? desk.suggestions : [];
+  return steers(view, me) && labeller.settled ? desk.suggestions : [];
 }
 
 /** @param {string} key */
 function accept(key) {
   const number = suggested().findIndex((suggestion) => suggestion.key === key);
-  if (number < 0) return;
-  const { text } = suggested()[number];
-  sent[session] = [...(sent[session] ?? []), desk.work];
-  desk.reset();
-  return send({ kind: "accept", number, text });
+  return number >= 0 && sendReply({ kind: "accept", number, text: suggested()[number].text });
 }
 
 /** @param {string} text */
 async function addAct(text) {
   const answer = text && (await ask("interpret", { text }));
-  if (!answer) return render();
-  notify("");
+  if (!answer) return;
+  mention("");
   labeller.input.value = "";
   labeller.edit([...labeller.acts, ...answer.acts]);
 }
 
-function render() {
-  queue.render(session);
-  byId("idle").hidden = Boolean(session);
-  byId("desk").hidden = !session;
-  if (!view) return;
-  const [mine, { dialogue }] = [view.wizard === me, view];
-  if (view.stage === "done") drafts.remove(session);
-  else drafts.set(session, { dialogue, reply: desk.work, note: note.value });
-  const sending = outbox.pending.filter(
-    (command) => ["reply", "accept"].includes(command.kind) && command.session === session,
-  );
-  const held = view.held.map((text) => ({ id: "", kind: "reply", dialogue, text }));
-  transcript.showUnsent([...held, ...sending], "system");
-  showStatus(view, queue.get(session), mine);
-  labeller.render(mine && !view.autopilot);
-  desk.render(steering(), view.freeText);
-  showSuggestions(view.policy && !view.autopilot ? suggested() : null, accept);
-  renderActions(view);
+/** @param {string} text */
+async function addReplyAct(text) {
+  const answer = text && (await ask("interpret", { text, reply: true }));
+  if (!answer) return;
+  mention("");
+  composer.add(answer.acts);
 }
 
-/** @param {View} view */
-function renderActions(view) {
-  const [mine, talking, { dialogue }] = [view.wizard === me, view.stage === "talking", view];
-  byId("helm").hidden = !view.takeover;
-  byId("helm-label").textContent = view.autopilot ? "Take over" : "Hand back";
-  typed("helm", HTMLButtonElement).disabled = !(
-    talking &&
-    view.takeover &&
-    (view.autopilot || mine)
-  );
-  const [name, step] = primary();
-  byId("go-label").textContent = name;
-  const under = ["talking", "rating", "closing"].includes(view.stage);
-  const enabled = {
-    stall: steering(),
-    undo: steering(),
-    mistake: dialogue > 0,
-    "hand-over": under,
-    dismiss: under,
-  };
-  for (const [id, on] of Object.entries(enabled))
-    typed(id, HTMLButtonElement).disabled = !(on && mine);
-  typed("go", HTMLButtonElement).disabled = !step;
-  note.disabled = !(mine && dialogue > 0);
+function render() {
+  queue.render(work.session);
+  byId("desk").classList.toggle("idle", !work.session);
+  byId("desk").ariaBusy = String(Boolean(work.session) && !desk.filled);
+  byId("who").textContent = queue.name(work.session);
+  byId("addressee").textContent = `To ${queue.name(work.session)}`;
+  const mine = view?.wizard === me;
+  labeller.render(mine && !view?.autopilot);
+  desk.render(steers(view, me), Boolean(view?.freeText));
+  showActions(view, me, primary());
+  note.disabled = !(mine && view?.dialogue);
+  if (note.value !== work.note.text) note.value = work.note.text;
+  guardTyping();
+  if (!view) return;
+  work.label = labeller.corrections;
+  work.save();
+  transcript.showUnsent(underWay(), "system");
+  showStatus(view, queue.get(work.session), mine);
+  showSuggestions(view.policy && !view.autopilot ? suggested() : null, accept);
 }
 
 /** @type {Record<string, () => unknown>} */
 const ACTIONS = {
   go: () => primary()[1]?.(),
+  next: () => open(queue.next(work.session)),
   stall: () => send({ kind: "remark", what: "stall" }),
-  undo: () => send({ kind: "remark", what: "undo" }),
+  undo: () => send({ kind: "remark", what: "undo", draft: work.draftOf(underWay().at(-1)?.text) }),
   mistake: () => send({ kind: "remark", what: "mistake" }),
   helm: () => send({ kind: view?.autopilot ? "take-over" : "hand-back" }),
   "hand-over": () => send({ kind: "hand-over" }),
   dismiss: () =>
-    confirm("End this session? The subject is debriefed and paid.") && send({ kind: "dismiss" }),
+    confirm(`End the session of ${queue.name(work.session)}? They are debriefed and paid.`) &&
+    send({ kind: "dismiss" }),
   help: () => typed("keys", HTMLDialogElement).showModal(),
   async rehearse() {
     const answer = await socket.ask("rehearse", null);
@@ -269,42 +256,37 @@ for (const [id, step] of Object.entries(ACTIONS)) byId(id).onclick = () => inTur
 /** @param {string} key */
 async function press(key) {
   await desk.settled();
-  if (steering() && (await desk.press(key))) return;
+  const picks = steers(view, me) && (await desk.buttons.press(key));
+  render();
+  if (picks) return;
   if (suggested().some((suggestion) => suggestion.key === key)) return accept(key);
+  if (key === "Escape") return mention("");
   if (key === ".") return play(latestRecording());
-  if (key === "[" || key === "]") return open(queue.beside(session, key === "]" ? 1 : -1));
-  if (key.startsWith("Arrow")) return desk.move(key === "ArrowDown" ? 1 : -1);
+  if (key === "[" || key === "]") return open(queue.beside(work.session, key === "]" ? 1 : -1));
+  if (key === "ArrowUp" || key === "ArrowDown") return desk.move(key === "ArrowDown" ? 1 : -1);
   if (key === "Backspace" && view?.wizard === me && !view.autopilot) {
     return labeller.settled ? desk.unpick() : labeller.edit(labeller.acts.slice(0, -1));
   }
-  if (key in BOXES) return enter(BOXES[key]);
+  if (key in BOXES) return enter(BOXES[key]) && key === "t" && desk.edit();
   const id = Object.keys(ACTIONS).find((id) => byId(id).ariaKeyShortcuts === key);
   if (id && !typed(id, HTMLButtonElement).disabled) return ACTIONS[id]();
 }
 
-/**
- * Where a box is closed, the typing that follows must not run as keys: it goes nowhere instead.
- * @param {HTMLInputElement | HTMLTextAreaElement} box
- */
-function enter(box) {
-  if (box.disabled || box.readOnly || !box.offsetParent) {
-    notify("You cannot type there now. Press Esc to go back to the keys.");
-    return typed("nowhere", HTMLInputElement).focus();
-  }
-  return box === desk.draft ? desk.edit() : box.focus();
-}
-
-/** @type {Record<string, HTMLInputElement | HTMLTextAreaElement>} */
-const BOXES = { a: labeller.input, "/": desk.search, n: note, t: desk.draft };
+/** @type {Record<string, import("./keyboard.js").Box>} */
+const BOXES = { a: labeller.input, "/": desk.search, n: note, t: composer.box, y: composer.input };
 textBox(labeller.input, addAct);
 textBox(desk.search, () => {});
-textBox(desk.draft, () => press("Enter"));
-textBox(typed("nowhere", HTMLInputElement), () => {});
+textBox(composer.box, () => press("Enter"));
+textBox(composer.input, addReplyAct);
 textBox(note, (text) => {
-  note.value = "";
-  return text && send({ kind: "remark", what: "note", text });
+  const { dialogue } = work.note;
+  work.note = { text: "", dialogue };
+  return text ? send({ kind: "remark", what: "note", text, dialogue }) : render();
 });
-note.addEventListener("input", render);
-byId("nowhere").addEventListener("blur", () => notify(""));
+note.addEventListener("input", () => {
+  work.note = { text: note.value, dialogue: work.note.text ? work.note.dialogue : work.dialogue };
+  render();
+});
 listen(press);
-setInterval(() => view && showStatus(view, queue.get(session), view.wizard === me), 500);
+render();
+setInterval(() => view && showStatus(view, queue.get(work.session), view.wizard === me), 500);

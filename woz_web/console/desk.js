@@ -1,84 +1,80 @@
-import { byId, make, typed } from "../static/dom.js";
-import { showTable } from "./entities.js";
+import { typed } from "../static/dom.js";
+import { Buttons } from "./buttons.js";
+import { Composer } from "./composer.js";
+import { revealChosen, showTable } from "./entities.js";
 import { inTurn } from "./keyboard.js";
 
 /**
- * @typedef {{id: string, group: string, label: string, keys: string, ready: boolean}} Option
- * @typedef {{picked: string[], entity: number | null, text: string, edited: boolean}} Reply
  * @typedef {object} DeskView
  * @property {import("./entities.js").Table} [table]
- * @property {number | null} chosen
- * @property {Option[]} replies
+ * @property {object | null} wishes
+ * @property {boolean} lapsed whether the search and the chosen row no longer suit those
+ * @property {number | null} entity the row that the wizard has chosen or searched out
+ * @property {number | null} chosen that, or else the one that the dialogue points to
+ * @property {import("./buttons.js").Option[]} replies
  * @property {import("./suggestions.js").Suggestion[]} suggestions
- * @property {{text: string, blanks: string[]}} draft
+ * @property {Drafted} draft
+ *
+ * @typedef {object} Drafted
+ * @property {string[]} picked those of the buttons that can be filled in
+ * @property {import("./wording.js").Sentence[]} sentences
+ * @property {string} text
+ * @property {string[]} blanks
  */
 
 /** Entities and replies. The server fills them in from what the wizard has picked. */
 export class Desk {
   search = typed("search", HTMLInputElement);
-  draft = typed("draft", HTMLTextAreaElement);
+  buttons = new Buttons((id) => this.#toggle(id));
   /** @type {DeskView | undefined} */
   #view;
-  /** @type {string[]} */
-  #picked = [];
-  /** @type {number | null} */
-  #entity = null;
-  #edited = false;
-  #typed = ""; // the start of a reply's keys
-  /** @type {Map<string, HTMLButtonElement>} */
-  #buttons = new Map();
   #asked = 0;
   #answered = 0;
   #latest = Promise.resolve();
+  #draft;
   #ask;
   #changed;
 
   /**
+   * @param {() => import("./draft.js").Draft} draft the one for the subject on the desk
    * @param {(name: string, fields: object) => Promise<any>} ask
    * @param {() => void} changed
    */
-  constructor(ask, changed) {
+  constructor(draft, ask, changed) {
+    this.#draft = draft;
     this.#ask = ask;
     this.#changed = changed;
-    this.search.addEventListener("input", () => this.#choose(null));
-    this.draft.addEventListener("input", () => {
-      this.#edited = this.draft.value !== this.#view?.draft.text;
-      changed();
+    this.composer = new Composer(draft, changed);
+    this.search.addEventListener("input", () => {
+      draft().search = this.search.value;
+      this.#choose(null);
     });
   }
 
-  /**
-   * The reply as the wizard sees it, if it is up to date and has no blank left.
-   * @returns {Reply | null}
-   */
+  /** The reply as the wizard sees it, if it is up to date and has no blank left. */
   get reply() {
-    const [view, text] = [this.#view, this.draft.value.trim()];
+    const [view, text] = [this.#view, this.#draft().text.trim()];
     if (!view || this.#answered !== this.#asked || !text) return null;
-    if (view.draft.blanks.some((blank) => text.includes(blank))) return null;
-    return { picked: this.#picked, entity: view.chosen, text, edited: this.#edited };
+    const { picked, blanks, text: drafted } = view.draft;
+    if (blanks.some((blank) => text.includes(blank))) return null;
+    const { acts } = this.composer;
+    return { picked, entity: view.entity, text, edited: text !== drafted, acts };
+  }
+
+  get filled() {
+    return Boolean(this.#view);
   }
 
   get suggestions() {
     return this.#view?.suggestions ?? [];
   }
 
-  /**
-   * Whatever is picked and typed so far.
-   * @returns {Reply}
-   */
-  get work() {
-    const text = this.draft.value;
-    return { picked: this.#picked, entity: this.#entity, text, edited: this.#edited };
-  }
-
-  /** @param {Reply} [reply] what to go back to, after an undo or a refusal */
-  reset(reply) {
-    this.#picked = reply?.picked ?? [];
-    this.#entity = reply?.entity ?? null;
-    this.#edited = reply?.edited ?? false;
-    this.draft.value = reply?.text ?? "";
-    this.search.value = this.#typed = "";
-    return this.refresh();
+  /** What was filled in for one subject or dialogue must not be used for the next. */
+  clear() {
+    this.#view = undefined;
+    this.#asked++;
+    this.buttons.show([]);
+    this.buttons.forgetKeys();
   }
 
   /** Resolves once the desk shows the answer to the latest change. */
@@ -95,21 +91,9 @@ export class Desk {
     return this.settled();
   }
 
-  /**
-   * Whether a key picks a reply, or begins one's keys.
-   * @param {string} key
-   */
-  async press(key) {
-    const keys = this.#typed + key;
-    const options = this.#view?.replies.filter((option) => option.keys.startsWith(keys)) ?? [];
-    const whole = options.find((option) => option.keys === keys);
-    this.#typed = whole || !options.length ? "" : keys;
-    if (whole?.ready) await this.#toggle(whole.id);
-    return options.length > 0;
-  }
-
   unpick() {
-    return this.#picked.length ? this.#toggle(this.#picked[this.#picked.length - 1]) : undefined;
+    const last = this.#view?.draft.picked.at(-1);
+    return last && this.#toggle(last);
   }
 
   /** @param {number} step */
@@ -119,13 +103,8 @@ export class Desk {
     return row === undefined ? undefined : this.#choose(row);
   }
 
-  /** Put the cursor in the reply, on its first blank if it has one. */
   edit() {
-    const text = this.draft.value;
-    const blank = this.#view?.draft.blanks.find((blank) => text.includes(blank)) ?? "";
-    const start = blank ? text.indexOf(blank) : text.length;
-    this.draft.focus();
-    this.draft.setSelectionRange(start, start + blank.length);
+    this.composer.edit(this.#view?.draft.blanks ?? []);
   }
 
   /**
@@ -133,66 +112,49 @@ export class Desk {
    * @param {boolean} freeText
    */
   render(active, freeText) {
-    for (const { id, ready } of this.#view?.replies ?? []) {
-      const button = this.#buttons.get(id);
-      if (!button) continue;
-      button.disabled = !(ready && active);
-      button.ariaPressed = String(ready && this.#picked.includes(id));
-    }
-    this.draft.readOnly = !(active && freeText);
-    const hint = freeText ? "Pick replies, or press t to type." : "Pick one or more replies.";
-    this.draft.placeholder = active ? hint : "";
+    const { search } = this.#draft();
+    if (this.search.value !== search) this.search.value = search;
+    this.buttons.render(active, this.#view?.draft.picked ?? []);
+    this.composer.render(active, freeText);
   }
 
   /** @param {number} number */
   async #fetch(number) {
-    const choices = { search: this.search.value, entity: this.#entity, picked: this.#picked };
+    const draft = this.#draft();
+    const { search, entity, picked } = draft;
+    // A search that is still being typed is made under the present wishes, whatever they are.
+    const wishes = document.activeElement === this.search ? null : draft.wishes;
     /** @type {DeskView | null} */
-    const view = await this.#ask("desk", choices);
+    const view = await this.#ask("desk", { search, entity, picked, wishes });
     if (!view || number !== this.#asked) return;
     this.#view = view;
     this.#answered = number;
-    if (!this.#edited) this.draft.value = view.draft.text;
-    const what = this.search.value.trim() ? "Search results" : "Matches";
+    draft.wishes = view.wishes;
+    if (view.lapsed) Object.assign(draft, { search: "", entity: null });
+    this.composer.follow(view.draft.sentences);
+    const what = draft.search.trim() ? "Search results" : "Matches";
     if (view.table)
       showTable(view.table, view.chosen, what, (row) => inTurn(() => this.#choose(row)));
-    this.#build(view.replies);
+    this.buttons.show(view.replies);
     this.#changed();
+    revealChosen();
   }
 
   /** @param {number | null} entity */
   #choose(entity) {
-    this.#entity = entity;
+    this.#draft().entity = entity;
     return this.refresh();
   }
 
   /**
-   * Picking redraws the reply, in place of anything typed.
+   * A pick that can no longer be filled in is forgotten, so that it cannot come back unasked.
    * @param {string} id
    */
   #toggle(id) {
-    const others = this.#picked.filter((other) => other !== id);
-    this.#picked = this.#picked.includes(id) ? others : [...others, id];
-    this.#edited = false;
+    const draft = this.#draft();
+    const picked = (this.#answered === this.#asked && this.#view?.draft.picked) || draft.picked;
+    draft.picked = picked.includes(id) ? picked.filter((other) => other !== id) : [...picked, id];
+    this.buttons.forgetKeys();
     return this.refresh();
-  }
-
-  /** @param {Option[]} options */
-  #build(options) {
-    const layout = JSON.stringify(options.map(({ id, label }) => [id, label]));
-    if (byId("replies").dataset.layout === layout) return;
-    byId("replies").dataset.layout = layout;
-    this.#buttons.clear();
-    /** @type {Map<string, HTMLElement>} */
-    const groups = new Map();
-    for (const { id, group, label, keys } of options) {
-      const onclick = () => inTurn(() => this.#toggle(id));
-      const button = make("button", { onclick }, label, make("kbd", { ariaHidden: "true" }, keys));
-      this.#buttons.set(id, button);
-      const set = groups.get(group) ?? make("fieldset", {}, make("legend", {}, group));
-      groups.set(group, set);
-      set.append(button);
-    }
-    byId("replies").replaceChildren(...groups.values());
   }
 }

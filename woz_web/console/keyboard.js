@@ -1,13 +1,18 @@
 import { isComposing } from "../static/dom.js";
+import { edit, edits, insert, isCharacter } from "./editing.js";
 
 /**
  * Runs keys and clicks strictly in turn, each after the server has answered the one before. So a
  * wizard can type ahead, and "confirm, offer, send" never acts on a belief that is out of date.
  */
 
-/** @typedef {HTMLInputElement | HTMLTextAreaElement} Box */
+/**
+ * @typedef {HTMLInputElement | HTMLTextAreaElement} Box
+ * @typedef {import("./editing.js").Stroke} Stroke
+ */
 
-const NAMED = ["Enter", "Escape", "Backspace", "ArrowUp", "ArrowDown"];
+const ROW_KEYS = ["ArrowUp", "ArrowDown"];
+const NAMED = ["Enter", "Escape", "Backspace", "ArrowRight", ...ROW_KEYS];
 /** @type {Map<EventTarget | null, {box: Box, use: (text: string) => unknown, cancel: () => void}>} */
 const boxes = new Map();
 let queue = Promise.resolve();
@@ -28,63 +33,91 @@ export function textBox(box, use, cancel = () => {}) {
   boxes.set(box, { box, use, cancel });
 }
 
+/** The text box that is being typed in, if any. */
+export function focusedBox() {
+  return boxes.get(document.activeElement)?.box;
+}
+
 /** @param {(key: string) => unknown} press what a key does outside the text boxes */
 export function listen(press) {
   document.addEventListener("keydown", (event) => {
-    if (!isOurs(event)) return;
-    event.preventDefault();
-    if (event.repeat && !event.key.startsWith("Arrow")) return;
-    keysAhead++;
-    inTurn(async () => {
-      try {
-        await deliver(event.key, press);
-      } finally {
-        keysAhead--;
-      }
-    });
+    const control = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+    const { key, shiftKey: shift, repeat } = event;
+    const stroke = { key, shift, control };
+    if (isOurs(event, stroke)) postpone(event, () => deliver(stroke, repeat, press));
   });
-  // A click leaves the focus where the keys work.
-  document.addEventListener("click", ({ target, detail }) => {
-    if (detail && target instanceof HTMLElement) target.closest("button")?.blur();
+  document.addEventListener("paste", (event) => {
+    const text = event.clipboardData?.getData("text") ?? "";
+    if (keysAhead) postpone(event, () => focusedBox() && insert(text));
   });
+  // A click leaves the focus where the keys work, even if it opens a dialog that will give it back.
+  document.addEventListener(
+    "click",
+    ({ target, detail }) => {
+      if (detail && target instanceof HTMLElement) target.closest("button")?.blur();
+    },
+    { capture: true },
+  );
 }
 
 /**
- * The browser keeps shortcuts, composition, and typing that no earlier key is still ahead of.
- * @param {KeyboardEvent} event
+ * @param {Event} event
+ * @param {() => unknown} step what to do instead, once the earlier keys have been dealt with
  */
-function isOurs(event) {
+function postpone(event, step) {
+  event.preventDefault();
+  keysAhead++;
+  inTurn(async () => {
+    try {
+      await step();
+    } finally {
+      keysAhead--;
+    }
+  });
+}
+
+/** @param {Stroke} stroke */
+function isCommand({ key, control }) {
+  return !control && (isCharacter(key) || NAMED.includes(key));
+}
+
+/** @param {Stroke} stroke */
+function leavesBox({ key, shift }) {
+  return key === "Escape" || (key === "Enter" && !shift);
+}
+
+/**
+ * The browser keeps its own shortcuts, composition, and editing that no key is still ahead of.
+ * @param {KeyboardEvent} event
+ * @param {Stroke} stroke
+ */
+function isOurs(event, stroke) {
   const { key, target } = event;
-  const shortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
-  if (shortcut || isComposing(event) || document.querySelector("dialog[open]")) return false;
-  if ([...key].length > 1 && !NAMED.includes(key)) return false;
-  if (keysAhead) return true;
+  if (isComposing(event) || document.querySelector("dialog[open]")) return false;
+  if (keysAhead) return isCommand(stroke) || edits(stroke);
+  if (!isCommand(stroke)) return false;
   if (boxes.has(target)) {
     const searching = target instanceof HTMLInputElement && target.type === "search";
-    const leaves = key === "Escape" || (key === "Enter" && !event.shiftKey);
-    return leaves || (searching && key.startsWith("Arrow"));
+    return leavesBox(stroke) || (searching && ROW_KEYS.includes(key));
   }
   // Enter and the space bar belong to a button that was reached by Tab.
   return key !== " " && !(key === "Enter" && target instanceof HTMLButtonElement);
 }
 
 /**
- * A key goes to whatever has the focus when its turn comes.
- * @param {string} key
+ * A key goes to whatever has the focus when its turn comes. One held down gives one command.
+ * @param {Stroke} stroke
+ * @param {boolean} repeat
  * @param {(key: string) => unknown} press
  */
-function deliver(key, press) {
-  const typing = boxes.get(document.activeElement);
-  if (!typing || key.startsWith("Arrow")) return press(key);
+function deliver(stroke, repeat, press) {
+  const [{ key }, typing] = [stroke, boxes.get(document.activeElement)];
+  if (ROW_KEYS.includes(key)) return (!typing || typing.box.type === "search") && press(key);
+  if (!typing) return isCommand(stroke) && !repeat && press(key);
   const { box, use, cancel } = typing;
-  if (key === "Enter" || key === "Escape") {
-    box.blur();
-    if (key === "Escape") cancel();
-    return key === "Enter" && !box.readOnly && use(box.value.trim());
-  }
-  if (box.readOnly) return;
-  const [start, end] = [box.selectionStart ?? 0, box.selectionEnd ?? 0];
-  if (key === "Backspace") box.setRangeText("", Math.max(0, start - Number(start === end)), end);
-  else box.setRangeText(key, start, end, "end");
-  return box.dispatchEvent(new Event("input"));
+  if (!leavesBox(stroke)) return edit(box, stroke);
+  if (repeat) return;
+  box.blur();
+  if (key === "Escape") cancel();
+  return key === "Enter" && !box.readOnly && use(box.value.trim());
 }

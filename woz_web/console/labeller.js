@@ -1,6 +1,16 @@
 import { byId, make, typed } from "../static/dom.js";
 
-/** @typedef {{target: number, acts: string[], confirmed: boolean}} Label */
+/**
+ * @typedef {{target: number, acts: string[], confirmed: boolean}} Label
+ * @typedef {{key: string, acts: string[], typed: string}} Corrections
+ */
+
+/** The acts that say something of a value, each with the one that a click turns it into. */
+const NEXT_TYPE = new Map([
+  ["inform", "deny"],
+  ["deny", "confirm"],
+  ["confirm", "inform"],
+]);
 
 /** The acts of the subject's latest turn: guessed by the server, corrected and confirmed here. */
 export class Labeller {
@@ -42,6 +52,21 @@ export class Labeller {
     this.label = label;
   }
 
+  /**
+   * What has been done to this label so far.
+   * @returns {Corrections}
+   */
+  get corrections() {
+    return { key: this.#key, acts: this.acts, typed: this.input.value };
+  }
+
+  /** @param {Corrections | null} corrections which count only if they were made to this label */
+  resume(corrections) {
+    if (corrections?.key !== this.#key) return;
+    this.acts = corrections.acts;
+    if (this.input.value !== corrections.typed) this.input.value = corrections.typed;
+  }
+
   /** @param {string[]} acts */
   edit(acts) {
     this.acts = [...new Set(acts)];
@@ -51,11 +76,7 @@ export class Labeller {
 
   /** @param {boolean} mine */
   render(mine) {
-    const chips = this.acts.map((act) => {
-      const onclick = () => this.edit(this.acts.filter((other) => other !== act));
-      const properties = { onclick, ariaLabel: `Remove ${act}`, disabled: !mine };
-      return make("li", {}, make("button", properties, `${act} ×`));
-    });
+    const chips = this.acts.map((act) => this.#chip(act, !mine));
     const empty = make(
       "li",
       { className: "muted" },
@@ -67,5 +88,21 @@ export class Labeller {
     const state = this.settled ? "confirmed" : mine ? "check and confirm" : "a model's guess";
     byId("label-state").textContent = `What the subject meant${this.label ? `: ${state}` : ""}`;
     this.input.disabled = !(mine && this.label);
+  }
+
+  /**
+   * @param {string} act
+   * @param {boolean} disabled
+   */
+  #chip(act, disabled) {
+    /** @type {(name: string, words: string, instead: string[]) => HTMLElement} */
+    const button = (name, words, instead) => {
+      const onclick = () => this.edit(this.acts.flatMap((own) => (own === act ? instead : own)));
+      return make("button", { onclick, ariaLabel: name, title: name, disabled }, words);
+    };
+    const [type] = act.split("(");
+    const other = NEXT_TYPE.has(type) && NEXT_TYPE.get(type) + act.slice(type.length);
+    const change = other ? [button(`Change to ${other}`, "⇄", [other])] : [];
+    return make("li", {}, ...change, button(`Remove ${act}`, `${act} ×`, []));
   }
 }

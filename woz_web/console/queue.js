@@ -1,4 +1,4 @@
-import { byId, make } from "../static/dom.js";
+import { byId, make, typed } from "../static/dom.js";
 
 /**
  * @typedef {object} Entry
@@ -20,6 +20,9 @@ import { byId, make } from "../static/dom.js";
 export class Queue {
   /** @type {string[]} */
   online = [];
+  /** Whether the server has listed them all yet. */
+  complete = false;
+  #shown = "";
   /** @type {Map<string, Known>} */
   #known = new Map();
   #me;
@@ -40,21 +43,36 @@ export class Queue {
   }
 
   /**
-   * Returns a session that has just begun to need a wizard, if any has.
+   * Whether the session is still under way.
+   * @param {string} session
+   */
+  has(session) {
+    return !["debrief", "done"].includes(this.get(session)?.stage ?? "done");
+  }
+
+  /** @param {string} session */
+  name(session) {
+    const entry = this.get(session);
+    if (!entry) return "";
+    const kind = { pilot: "Pilot", rehearsal: "Rehearsal" }[entry.source] ?? "Subject";
+    return `${kind} ${entry.number}`;
+  }
+
+  /**
+   * Chimes if a session has just begun to need a wizard.
    * @param {Entry[]} entries
    */
   update(entries) {
-    let calling;
+    let calling = false;
     for (const entry of entries) {
       const before = this.get(entry.session);
       const onclick = () => this.#open(entry.session);
       const button = before?.button ?? byId("queue").appendChild(make("button", { onclick }));
-      const since = entry.waited === null ? null : Date.now() - entry.waited;
+      const since = entry.waited === null ? null : performance.now() - entry.waited;
       this.#known.set(entry.session, { ...entry, since, button });
-      if (this.#arrived(entry) && !(before && this.#arrived(before))) calling ??= entry.session;
+      if (this.#arrived(entry) && !(before && this.#arrived(before))) calling = true;
     }
     if (calling) chime();
-    return calling;
   }
 
   /**
@@ -64,6 +82,7 @@ export class Queue {
   keepOnly(entries) {
     const listed = new Set(entries.map((entry) => entry.session));
     for (const known of this.#known.values()) if (!listed.has(known.session)) known.stage = "done";
+    this.complete = true;
   }
 
   /**
@@ -83,12 +102,17 @@ export class Queue {
     return entry.lost && (entry.unmanned || entry.wizard === this.#me || this.isFree(entry));
   }
 
-  /** The session that most needs this wizard: one of their own, or else a free one. */
-  next() {
-    const listed = this.#listed();
-    const own = listed.find((entry) => entry.wizard === this.#me && !entry.unmanned);
-    const open = listed.find((entry) => entry.present && (this.calls(entry) || this.isFree(entry)));
-    return (own ?? open)?.session;
+  /**
+   * The other session that has waited longest for this wizard, or else one of their own.
+   * @param {string} current
+   */
+  next(current) {
+    const others = this.#listed().filter((entry) => entry.session !== current);
+    const waiting = others.filter((entry) => this.#waits(entry));
+    // A lost policy waits only for seconds.
+    waiting.sort((a, b) => Number(b.lost) - Number(a.lost) || (a.since ?? 0) - (b.since ?? 0));
+    const own = others.find((entry) => entry.wizard === this.#me && !entry.unmanned);
+    return (waiting[0] ?? own)?.session;
   }
 
   /**
@@ -96,24 +120,55 @@ export class Queue {
    * @param {number} step
    */
   beside(session, step) {
-    const sessions = this.#listed().map((entry) => entry.session);
+    const listed = new Set(this.#listed().map((entry) => entry.session));
+    const sessions = [...this.#known.keys()].filter((one) => one === session || listed.has(one));
     return sessions.at((sessions.indexOf(session) + step) % sessions.length);
   }
 
   /** @param {string} current */
   render(current) {
-    const listed = this.#listed();
+    const listed = new Set(this.#listed());
     for (const entry of this.#known.values()) {
-      const { button, wizard } = entry;
-      const mine = wizard === this.#me;
-      const kind = { pilot: "Pilot", rehearsal: "Rehearsal" }[entry.source] ?? "Subject";
-      const keeper = this.isFree(entry) ? "free" : mine ? "yours" : (wizard ?? entry.stage);
-      const state = this.calls(entry) ? "policy lost" : entry.unmanned ? "autopilot" : keeper;
-      button.textContent = `${kind} ${entry.number} · ${entry.present ? state : "away"}`;
-      button.hidden = entry.session !== current && !listed.includes(entry);
-      button.ariaPressed = String(entry.session === current);
-      button.classList.toggle("calling", this.#arrived(entry) || (mine && entry.since !== null));
+      const { button, session } = entry;
+      button.hidden = session !== current && !listed.has(entry);
+      if (button.hidden) continue;
+      const [name, state] = [this.name(session), this.#state(entry, listed.has(entry))];
+      if (button.ariaLabel !== `${name} · ${state}`)
+        button.replaceChildren(name, " ", make("small", {}, state));
+      button.ariaLabel = `${name} · ${state}`;
+      button.ariaPressed = String(session === current);
+      button.classList.toggle("calling", this.#waits(entry));
     }
+    const waiting = [...listed].filter((entry) => this.#waits(entry)).length;
+    byId("waiting").textContent = `${waiting} of ${listed.size} waiting`;
+    byId("next").classList.toggle("calling", waiting > 0);
+    typed("next", HTMLButtonElement).disabled = !this.next(current);
+    const button = this.get(current)?.button;
+    if (button && current !== this.#shown) {
+      this.#shown = current;
+      button.scrollIntoView({ block: "nearest", inline: "nearest" });
+    }
+  }
+
+  /**
+   * @param {Entry} entry
+   * @param {boolean} listed
+   */
+  #state(entry, listed) {
+    if (!listed && entry.stage !== "waiting") return "ended";
+    if (!entry.present) return "away";
+    if (this.calls(entry)) return "policy lost";
+    if (entry.unmanned) return "autopilot";
+    if (this.isFree(entry)) return "free";
+    return entry.wizard === this.#me ? "yours" : (entry.wizard ?? entry.stage);
+  }
+
+  /**
+   * Whether the subject waits for this wizard, to be taken or to be answered.
+   * @param {Known} entry
+   */
+  #waits(entry) {
+    return this.#arrived(entry) || (entry.wizard === this.#me && entry.since !== null);
   }
 
   /** @param {Entry} entry */

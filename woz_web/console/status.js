@@ -2,6 +2,24 @@ import { byId, make } from "../static/dom.js";
 
 /** What the wizard should know about the subject besides their words. */
 
+/**
+ * @typedef {object} Own
+ * @property {string} session
+ * @property {number} turn the number of the subject's latest message
+ * @property {import("./queue.js").Entry} entry
+ * @property {string | null} wizard
+ * @property {string | null} condition
+ * @property {boolean} freeText
+ * @property {string | null} policy
+ * @property {boolean} autopilot
+ * @property {boolean} takeover
+ * @property {import("./labeller.js").Label | null} label
+ * @property {string[]} held
+ * @property {string} delivery
+ * @property {string[]} notes
+ * @typedef {import("../static/transcript.js").Update & Own} View
+ */
+
 const LONG_WAIT = 10;
 /** @type {Record<string, string>} */
 const STAGES = {
@@ -13,7 +31,7 @@ const STAGES = {
 };
 
 /**
- * @param {import("./console.js").View} view
+ * @param {View} view
  * @param {import("./queue.js").Known | undefined} entry
  * @param {boolean} mine
  */
@@ -23,7 +41,7 @@ export function showStatus(view, entry, mine) {
   const watching = view.autopilot ? ` · by ${view.policy}` : other;
   byId("stage").textContent =
     (view.stage === "talking" ? task : (STAGES[view.stage] ?? "Not ready")) + watching;
-  const seconds = entry?.since ? Math.floor((Date.now() - entry.since) / 1000) : null;
+  const seconds = entry?.since ? Math.floor((performance.now() - entry.since) / 1000) : null;
   const waiting = seconds === null ? "" : `waiting ${seconds} s`;
   byId("timer").textContent = entry?.lost ? "policy lost" : waiting;
   byId("timer").classList.toggle("calling", Boolean(entry?.lost) || (seconds ?? 0) >= LONG_WAIT);
@@ -31,6 +49,8 @@ export function showStatus(view, entry, mine) {
   byId("presence").textContent = entry?.present ? presence : "The subject's page is closed.";
   if (view.delivery) byId("presence").append(` ${view.delivery}`);
   if (entry?.source === "rehearsal") byId("presence").textContent = "A simulated subject.";
+  if (["closing", "debrief", "done"].includes(view.stage))
+    byId("presence").textContent = "No task is left here. Press → for the next subject.";
   for (const item of byId("lines").querySelectorAll("li")) {
     const seq = Number(item.dataset.seq);
     if (seq && item.matches(".system"))
@@ -45,13 +65,4 @@ export function showStatus(view, entry, mine) {
       ...view.notes.map((note) => make("li", { dir: "auto" }, note)).reverse(),
     );
   }
-}
-
-/**
- * Stays up for as long as the server cannot store anything.
- * @param {string} trouble
- */
-export function showTrouble(trouble) {
-  byId("trouble").textContent = `${trouble} Messages wait in the browsers until then.`;
-  byId("trouble").hidden = !trouble;
 }

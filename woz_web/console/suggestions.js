@@ -4,7 +4,7 @@ import { inTurn } from "./keyboard.js";
 /** @typedef {{key: string, action: string, text: string, explores: boolean}} Suggestion */
 
 /**
- * A policy's replies, best first. Their row keeps its height while it is empty, so nothing moves.
+ * A policy's replies, best first. Each is shown whole, since one key sends it.
  * @param {Suggestion[] | null} suggestions null where no policy advises this wizard
  * @param {(key: string) => unknown} accept
  */
@@ -17,14 +17,10 @@ export function showSuggestions(suggestions, accept) {
   const buttons = suggestions.map(({ key, action, text, explores }) =>
     make(
       "button",
-      { onclick: () => inTurn(() => accept(key)), title: text, ariaKeyShortcuts: key },
-      make(
-        "small",
-        {},
-        explores ? `${action} · new to the corpus` : action,
-        make("kbd", { ariaHidden: "true" }, key),
-      ),
+      { onclick: () => inTurn(() => accept(key)), ariaKeyShortcuts: key },
+      make("kbd", { ariaHidden: "true" }, key),
       make("bdi", {}, text),
+      make("small", {}, explores ? `${action} · new to the corpus` : action),
     ),
   );
   const hint = "The policy suggests replies once you have confirmed what the subject meant.";
