@@ -32,6 +32,7 @@ MAY = {
     "health": EVERYONE,
     "join": {"invited"},
     "chat": {"subject"},
+    "way_out": {"subject"},
     "upload": {"subject"},
     "wizard_recording": {"wizard"},
     "recording": {"annotator", "researcher"},

@@ -12,6 +12,7 @@ class Rate(NamedTuple):
 
 EVENTS = Rate(1000, 5)  # from one subject or one wizard
 BYTES = Rate(4_000_000, 5)  # over one socket
+POLLERS = Rate(1000, 60)  # new long-polling connections from one address
 ARRIVALS = Rate(1000, 60)  # new sessions from one address
 UPLOADS = Rate(90, 60)  # recordings from one subject
 TYPIST = Rate(500, 5)  # requests of the typist's page from one address

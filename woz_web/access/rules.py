@@ -15,6 +15,7 @@ ROUTES: dict[str, Rule] = {
     "health": "anyone",
     "join": "invited",
     "chat": "subject",
+    "way_out": "subject",
     "upload": "subject",
     "staff_file": "staff",
     "sign_out": "staff",

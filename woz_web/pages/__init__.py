@@ -10,7 +10,7 @@ from werkzeug.wrappers import Response
 from woz_core.bidi import in_order
 from woz_web.access.guard import Guard
 from woz_web.access.identity import Access
-from woz_web.pages import annotation, downloads, policies, refusals, staff, subjects, voice
+from woz_web.pages import annotation, downloads, policies, refusals, staff, subjects, voice, way_out
 from woz_web.sessions.lab import Lab
 from woz_web.workshop import Workshop
 
@@ -46,6 +46,7 @@ def create_app(lab: Lab, access: Access, workshop: Workshop) -> Flask:
     app.after_request(_protect)
     app.register_error_handler(Exception, partial(refusals.explain, access))
     subjects.add_routes(app, lab, access)
+    way_out.add_routes(app, lab, access)
     staff.add_routes(app, lab, access, workshop)
     policies.add_routes(app, lab, workshop)
     annotation.add_routes(app, lab)

@@ -6,15 +6,21 @@ with `error` is final. One with `retry`, or none at all, means that it should be
 
 import json
 import logging
+from functools import partial
 from typing import Any
 
 import msgspec
+from engineio.async_drivers._websocket_wsgi import SimpleWebSocketWSGI
+from engineio.async_drivers.gevent import Thread
 from flask import Flask
 from flask_socketio import SocketIO
+from gevent.event import Event
+from gevent.selectors import DefaultSelector
 from socketio.packet import Packet
 
 from woz_web.access.identity import Access
 from woz_web.access.origins import is_own
+from woz_web.sockets.polling import Polling
 
 MAX_PACKET = 1_000_000  # characters; 200 answers of the greatest length fit
 
@@ -34,15 +40,21 @@ class _TextPacket(Packet):  # type: ignore[misc]
     json = _Json
 
 
+_WebSocket = partial(
+    SimpleWebSocketWSGI, thread_class=Thread, event_class=Event, selector_class=DefaultSelector
+)
+
+
 def mount(app: Flask, access: Access) -> Any:
     """Returns the server inside Flask-SocketIO, whose handlers need no request context."""
     quiet = logging.getLogger(f"{__name__}.transport")
     quiet.disabled = True  # it reports only what strangers send; our own faults are logged by us
-    return SocketIO(
+    server = SocketIO(
         app,
         async_mode="gevent",
         async_handlers=False,  # one browser's messages are handled in the order sent
-        transports=["websocket"],
+        allow_upgrades=False,  # a page polls only once a WebSocket has failed
+        http_compression=False,  # an answer's length would tell a watcher about its words
         max_http_buffer_size=MAX_PACKET,
         ping_interval=10,
         serializer=_TextPacket,
@@ -50,3 +62,15 @@ def mount(app: Flask, access: Access) -> Any:
         logger=quiet,
         engineio_logger=quiet,
     ).server
+    engine = server.eio
+    # Left alone, it takes gevent-websocket if that is installed, which needs a server of its own.
+    engine._async = engine._async | {"websocket": _WebSocket}
+    engine.disconnect = partial(_close, engine)
+    app.wsgi_app = Polling(app.wsgi_app, engine, access.address)  # type: ignore[method-assign]
+    return server
+
+
+def _close(engine: Any, sid: str) -> None:
+    """Engine.IO would wait for a poll to fetch the last packet, and none may come."""
+    if connection := engine.sockets.pop(sid, None):
+        connection.close(wait=False)

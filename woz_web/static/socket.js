@@ -1,8 +1,11 @@
+import { openPolling, openWebSocket } from "./wires.js";
+
 /**
- * Socket.IO's text framing over the browser's own WebSocket: one namespace, acks, reconnection.
- * It delivers at most once. The outbox makes that exactly once.
+ * Socket.IO's text framing: one namespace, acks, reconnection. Each attempt tries a WebSocket, and
+ * then long polling. It delivers at most once. The outbox makes that exactly once.
  */
 
+const WEBSOCKET_WITHIN = 5000;
 const ANSWER_WITHIN = 15000;
 const RETRY_AFTER = 1000;
 const PACKET = /^4(\d)(?:\/[^,]*,)?(\d*)(.*)$/s;
@@ -16,9 +19,17 @@ const [CONNECT, DISCONNECT, EVENT, ACK, REFUSED] = "01234";
  * @property {(name: string, data: any) => void} event
  */
 
+/**
+ * Style sheets go by this, so a page counts as cut off until a script says otherwise.
+ * @param {boolean} reached
+ */
+function markReached(reached) {
+  document.body.toggleAttribute("data-reached", reached);
+}
+
 export class Socket {
   connected = false;
-  /** @type {WebSocket | undefined} */
+  /** @type {import("./wires.js").Wire | undefined} */
   #wire;
   /** @type {Map<number, (answer: any) => void>} */
   #waiting = new Map();
@@ -28,6 +39,7 @@ export class Socket {
   #pingInterval = 0;
   #heard = 0;
   #refused = false;
+  #mayPoll = false;
   #timer = 0;
   #prefix;
   #auth;
@@ -79,17 +91,25 @@ export class Socket {
   #wake() {
     if (this.#refused || document.hidden) return;
     const quiet = Date.now() - this.#heard > this.#pingInterval + RETRY_AFTER;
-    if (this.connected ? !quiet : this.#wire?.readyState === WebSocket.CONNECTING) return;
+    if (this.connected ? !quiet : this.#wire) return;
     this.#drop();
     this.#open();
   }
 
-  #open() {
-    const scheme = location.protocol === "https:" ? "wss" : "ws";
-    this.#wire = new WebSocket(`${scheme}://${location.host}/socket.io/?EIO=4&transport=websocket`);
-    this.#wire.onmessage = (message) => this.#receive(message.data);
-    this.#wire.onclose = () => this.#drop();
-    this.#after(ANSWER_WITHIN, () => this.#drop());
+  #open(opener = openWebSocket) {
+    this.#mayPoll = opener === openWebSocket;
+    this.#wire = opener(
+      (packet) => this.#receive(packet),
+      () => this.#fail(),
+    );
+    this.#after(this.#mayPoll ? WEBSOCKET_WITHIN : ANSWER_WITHIN, () => this.#fail());
+  }
+
+  /** A WebSocket that never carried the server's answer may be blocked on the way. */
+  #fail() {
+    if (!this.#mayPoll) return this.#drop();
+    this.#close();
+    this.#open(openPolling);
   }
 
   /** @param {string} frame */
@@ -102,11 +122,13 @@ export class Socket {
       this.#wire?.send(`4${CONNECT}${this.#prefix}${JSON.stringify(this.#auth)}`);
     }
     if (frame === "2") this.#wire?.send("3");
-    // A dead connection can look open for minutes, but the server's pings stop at once.
-    this.#after(this.#patience, () => this.#drop());
     const [, type, id, body] = PACKET.exec(frame) ?? [];
+    if (type) this.#mayPoll = false;
+    // A dead connection can look open for minutes, but the server's pings stop at once.
+    this.#after(this.#mayPoll ? WEBSOCKET_WITHIN : this.#patience, () => this.#fail());
     if (type === CONNECT) {
       this.connected = true;
+      markReached(true);
       this.#failures = 0;
       this.#listener.connected();
     } else if (type === EVENT) {
@@ -119,14 +141,15 @@ export class Socket {
       this.#drop();
     } else if (type === REFUSED) {
       this.#refused = true;
+      markReached(true);
       this.#close();
       this.#listener.refused();
     }
   }
 
   #close() {
-    if (this.#wire) this.#wire.onclose = this.#wire.onmessage = null;
     this.#wire?.close();
+    this.#wire = undefined;
     this.connected = false;
     clearTimeout(this.#timer);
     for (const resolve of this.#waiting.values()) resolve(null);
@@ -135,6 +158,7 @@ export class Socket {
 
   #drop() {
     this.#close();
+    markReached(false);
     this.#listener.disconnected();
     const pause = Math.min(3000, 200 * 2 ** this.#failures++);
     this.#after(pause * (0.5 + Math.random() / 2), () => this.#open());

@@ -91,3 +91,18 @@ export class Transcript {
 export function scrollToEnd() {
   byId("scroller").scrollTop = byId("scroller").scrollHeight;
 }
+
+/** A phone's keyboard takes height from below, which would leave only the oldest lines in view. */
+export function keepEndInView() {
+  const scroller = byId("scroller");
+  let height = scroller.clientHeight;
+  new ResizeObserver(() => {
+    const last = byId("lines").lastElementChild;
+    const top = scroller.getBoundingClientRect().top;
+    const wasInView = last && last.getBoundingClientRect().top < top + height;
+    const shrank = scroller.clientHeight < height;
+    height = scroller.clientHeight;
+    // On a page of questions, the browser keeps the one that is being answered in view.
+    if (shrank && wasInView && byId("page").hidden) last.scrollIntoView({ block: "start" });
+  }).observe(scroller);
+}
