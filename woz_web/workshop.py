@@ -9,9 +9,9 @@ from typing import NamedTuple
 from gevent.pool import Group
 
 from woz_core.errors import WozlabError
-from woz_core.store.database import now
 from woz_web.background import Process, Progress
 from woz_web.sessions.edition import Edition
+from woz_web.sessions.steady import steady
 from woz_web.threads import off_loop
 
 
@@ -50,7 +50,7 @@ class Run:
 
     @property
     def seconds(self) -> int:
-        return (now() - self.began) // 1000
+        return (steady() - self.began) // 1000
 
 
 class Workshop:
@@ -88,7 +88,7 @@ class Workshop:
     ) -> None:
         if self.run and self.is_busy:
             raise WozlabError(f"{self.run.title} is still under way. Wait for it, or stop it.")
-        self.run = Run(title, Process(work), now())
+        self.run = Run(title, Process(work), steady())
         self._waiting.spawn(self._see_through, self.run, then)
 
     def _see_through(self, run: Run, then: Callable[[], None]) -> None:

@@ -55,12 +55,13 @@ def add_routes(app: Flask, lab: Lab, access: Access, workshop: Workshop) -> None
         sessions = list(lab.sessions.values())
         return render_template(
             "dashboard.html",
+            history=lab.ledger.history,
             trouble=lab.trouble,
             splits=read(lab.store, Transaction.splits) if not lab.trouble else [],
             sessions=sessions[::-1],
             wizards=sorted(lab.attendance.wizards),
-            orders=overview.by_order(file, sessions),
-            conditions=overview.by_condition(file, sessions),
+            orders=overview.orders(lab.ledger.history, sessions),
+            conditions=overview.conditions(lab.ledger.history, sessions),
             versions=lab.roster.versions(lab.edition, tuple(file.conditions)),
             policies=library.names(lab.edition.study) if file.entities else [],
             workshop=workshop,

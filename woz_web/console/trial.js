@@ -1,0 +1,3 @@
+import { checkLengths } from "../static/length.js";
+
+addEventListener("input", () => checkLengths(document));
