@@ -1,10 +1,12 @@
 """An export with what only the live side and the simulator know: completion codes, and success."""
 
 import shutil
+from functools import cache, partial
 from pathlib import Path
 
 from simulator.outcomes import successes
 from woz_core.corpus.records import Exit
+from woz_core.corpus.versions import load_history
 from woz_core.exporting.writing import Exported, Order, export
 from woz_core.study.folder import Study
 from woz_web.access.keys import Keys
@@ -12,8 +14,10 @@ from woz_web.sessions import recruitment
 
 
 def hand_out(study: Study, out: Path, order: Order) -> Exported:
-    def code(reason: Exit) -> str:
-        return recruitment.code(study.file.recruitment, reason, Keys.of(study).sign)
+    history = cache(partial(load_history, study))
+
+    def code(version: str, reason: Exit) -> str:
+        return recruitment.code(history().file(version).recruitment, reason, Keys.of(study).sign)
 
     return export(study, out, order, successes, code)
 

@@ -1,7 +1,7 @@
 """An export from start to end. Its files appear together, once all are complete."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -9,21 +9,20 @@ from typing import BinaryIO, NamedTuple
 
 from woz_core.corpus.collection import Filter, count_turns, counted, load_sessions
 from woz_core.corpus.measures import Judge
+from woz_core.corpus.people import one_visit_each
 from woz_core.corpus.records import Dialogue, Exit
 from woz_core.corpus.replay import Replay
 from woz_core.corpus.versions import load_history
 from woz_core.errors import WozlabError, require_choice
 from woz_core.exporting import convlab, jsonl, tidy
-from woz_core.exporting.payments import payment_list
+from woz_core.exporting.payments import payment_table
 from woz_core.exporting.questions import reply_ratings
 from woz_core.exporting.redaction import redact
 from woz_core.exporting.speech import Written, write_speech
 from woz_core.exporting.spreadsheets import write_csv, write_parquet, write_xlsx
 from woz_core.exporting.tables import codebook
 from woz_core.files import replacing
-from woz_core.store.backends import StoreError
-from woz_core.store.copies import note_copy
-from woz_core.store.database import EventStore
+from woz_core.store.copies import noting_copy
 from woz_core.study.folder import Study
 
 FORMATS = {
@@ -56,13 +55,19 @@ class Exported:
 
 
 def export(
-    study: Study, out: Path, order: Order, judge: Judge, code: Callable[[Exit], str]
+    study: Study, out: Path, order: Order, judge: Judge, code: Callable[[str, Exit], str]
 ) -> Exported:
+    """`code` gives an exit's completion code under a version of the study."""
     require_choice("export format", order.format, [*FORMATS, SPEECH, PAYMENTS])
+    if order.format == PAYMENTS:  # which holds only what a withdrawal leaves
+        table = payment_table(load_sessions(study, best_only=True), code)
+        return Exported(0, 0, 0, False, _write(study, {out: partial(write_csv, table=table)}))
+    with noting_copy(study, "export", order.label or out):
+        return _export_corpus(study, out, order, judge)
+
+
+def _export_corpus(study: Study, out: Path, order: Order, judge: Judge) -> Exported:
     sessions = load_sessions(study, best_only=order.format not in ("jsonl", SPEECH))
-    if order.format == PAYMENTS:
-        files: Files = {out: partial(write_csv, table=payment_list(sessions, code))}
-        return Exported(0, 0, 0, False, _write(study, files))
     dialogues = counted(sessions, order.chosen)
     tabular = order.format in ("csv", "xlsx", "parquet")
     whole = counted(sessions, Filter(order.chosen.include))
@@ -77,16 +82,8 @@ def export(
     else:
         files = _files(study, out, order.format, corpus)
         written = Written(_write(study, files, may_replace=bool(dialogues)), 0, [])
-    if dialogues or dropouts:
-        note_export(study, order.label or out)
     simulated = any(dialogue.simulated for dialogue in dialogues)
     return Exported(len(dialogues), count_turns(dialogues), redacted, simulated, *written)
-
-
-def note_export(study: Study, place: Path | str) -> None:
-    """So that a withdrawal can name it."""
-    with suppress(StoreError), EventStore(study.database) as store, store.writing() as writing:
-        note_copy(writing, "export", place)
 
 
 def _dropouts(
@@ -94,7 +91,8 @@ def _dropouts(
 ) -> list[Replay]:
     """They are in no condition and no split."""
     spoke = {dialogue.subject for dialogue in whole}
-    visits = [v for v in sessions if v.consented and v.source in ("live", *chosen.include)]
+    sources = ("live", *chosen.include)
+    visits = [v for v in one_visit_each(sessions) if v.consented and v.source in sources]
     silent = [visit for visit in visits if visit.session.subject not in spoke]
     return [] if chosen.splits or chosen.conditions else sorted(silent, key=lambda v: v.session.at)
 

@@ -21,8 +21,8 @@ from woz_core.corpus.collection import Filter, counted, load_sessions
 from woz_core.corpus.records import Dialogue
 from woz_core.errors import WozlabError, require_seed
 from woz_core.exporting.redaction import redact
-from woz_core.exporting.writing import note_export
 from woz_core.files import replacing
+from woz_core.store.copies import noting_copy
 from woz_core.study.folder import Folder, Study
 from wozlab.api import Names, listed, require_free
 from wozlab.api.explaining import explain_in
@@ -60,7 +60,11 @@ def report(
     seed, study = require_seed(seed), Study(folder)
     path = study.reports / "report.html" if out is None else Path(out)
     require_free(study, path)
-    story = _Story(study, listed(include), seed)
+    with noting_copy(study, "export", path):
+        return _write(study, _Story(study, listed(include), seed), path, announce)
+
+
+def _write(study: Study, story: "_Story", path: Path, announce: Callable[[str], None]) -> Report:
     sections: dict[str, list[Block]] = {}
     with one_thread():
         for heading, blocks in story.sections():
@@ -72,8 +76,6 @@ def report(
     lead += ["No person took part: every dialogue and rating here is simulated."] * story.simulated
     with replacing(path) as file:
         file.write(render(study.file.title.strip(), study.file.language, lead, sections).encode())
-    if story.corpus and not path.resolve().is_relative_to(study.reports.resolve()):
-        note_export(study, path)
     return Report(path, len(story.corpus), story.simulated, [*sections])
 
 
