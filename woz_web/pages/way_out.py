@@ -29,7 +29,7 @@ def add_routes(app: Flask, lab: Lab, access: Access) -> None:
                 token=token,
                 page=page,
                 doubt=doubt,
-                question=view["leaveConfirm"],
+                question=session.dialogue and view["leaveConfirm"],
             )
         if not page:
             lab.write(session, lambda: steps.cut_off(session))

@@ -88,8 +88,15 @@ export class Transcript {
   }
 }
 
+/** But not past the start of the last line, which on a short screen may not fit with the rest. */
 export function scrollToEnd() {
-  byId("scroller").scrollTop = byId("scroller").scrollHeight;
+  byId("scroller").scrollTop += lastLineAt() ?? 0;
+}
+
+/** How far below the top of the view the last line begins, if there is one. */
+function lastLineAt() {
+  const last = byId("lines").lastElementChild;
+  return last && last.getBoundingClientRect().top - byId("scroller").getBoundingClientRect().top;
 }
 
 /** A phone's keyboard takes height from below, which would leave only the oldest lines in view. */
@@ -97,12 +104,10 @@ export function keepEndInView() {
   const scroller = byId("scroller");
   let height = scroller.clientHeight;
   new ResizeObserver(() => {
-    const last = byId("lines").lastElementChild;
-    const top = scroller.getBoundingClientRect().top;
-    const wasInView = last && last.getBoundingClientRect().top < top + height;
+    const wasInView = (lastLineAt() ?? height) < height;
     const shrank = scroller.clientHeight < height;
     height = scroller.clientHeight;
     // On a page of questions, the browser keeps the one that is being answered in view.
-    if (shrank && wasInView && byId("page").hidden) last.scrollIntoView({ block: "start" });
+    if (shrank && wasInView && byId("page").hidden) scrollToEnd();
   }).observe(scroller);
 }
