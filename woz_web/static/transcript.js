@@ -90,7 +90,7 @@ export class Transcript {
 
 /** But not past the start of the last line, which on a short screen may not fit with the rest. */
 export function scrollToEnd() {
-  byId("scroller").scrollTop += lastLineAt() ?? 0;
+  byId("scroller").scrollTop += lastLineAt() ?? byId("scroller").scrollHeight;
 }
 
 /** How far below the top of the view the last line begins, if there is one. */
