@@ -1,7 +1,7 @@
 """Which version of its policy, and which understander, each condition keeps to."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from learning import library, understanders
@@ -10,6 +10,7 @@ from woz_core.store.events import Assigned
 from woz_core.study.folder import STUDY_FILE
 from woz_core.study.protocol import Order
 from woz_web.sessions.edition import Edition
+from woz_web.sessions.ledger import Ledger
 from woz_web.sessions.session import LiveSession
 
 log = logging.getLogger(__name__)
@@ -26,8 +27,8 @@ class Roster:
     Until one has, it is the latest that there was when this server started.
     """
 
-    def __init__(self, sessions: Mapping[str, LiveSession]) -> None:
-        self._sessions = sessions
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger, self._sessions = ledger, ledger.sessions
         self._known: dict[tuple[str, str], _Pinned] = {}  # by condition and policy
 
     def assign(self, edition: Edition, conditions: Order) -> Assigned:
@@ -75,17 +76,30 @@ class Roster:
             edition.understander(name)
 
     def _pinned(self, edition: Edition, condition: str, policy: str) -> _Pinned:
-        """A log from before understanders were pinned names only the version."""
         key, study, version = (condition, policy), edition.study, None
-        for session in self._sessions.values():
-            met = session.replay.source == "live" and session.policies.get(condition)
-            if met and session.file.conditions[condition].policy == policy:
-                version = version or met
-                if met == version and condition in session.understanders:
-                    self._known[key] = _Pinned(met, session.understanders[condition])
-                    break
+        for met, understander in self._met(edition, condition, policy):
+            version = version or met
+            if met == version and understander:
+                self._known[key] = _Pinned(met, understander)
+                break
         if key not in self._known or version not in (None, self._known[key].version):
             version = version or library.pinned(study, policy)
             own = library.understander_of(study, version) or understanders.pin(study)
             self._known[key] = _Pinned(version, own)
         return self._known[key]
+
+    def _met(
+        self, edition: Edition, condition: str, policy: str
+    ) -> Iterator[tuple[str, str | None]]:
+        """What real subjects were given in a condition, under this name or an earlier one.
+
+        An early log names no understander.
+        """
+        history = self._ledger.history
+        today = history.condition(edition.study.source.version, condition)
+        for session in self._sessions.values():
+            for name, version in session.policies.items():
+                renamed = history.condition(session.record.study_version, name) == today
+                same = name == condition and session.file.conditions[name].policy == policy
+                if session.replay.source == "live" and (same or renamed):
+                    yield version, session.understanders.get(name)

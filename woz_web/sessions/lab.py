@@ -59,7 +59,7 @@ class Lab:
             writing.keep_version(study.source)
         self.ledger = Ledger(self.store, self.edition)
         self.sessions = self.ledger.sessions
-        self.roster = Roster(self.sessions)
+        self.roster = Roster(self.ledger)
         self.attendance = Attendance(self.sessions)
         self.writer = Writer(self.store, self.ledger)
 
