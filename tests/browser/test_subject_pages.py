@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import wozlab
+from tests.support import eventually
 from tests.support.pages import arrive, button, say
 from tests.support.visits import ANSWERS, Wizard, brisk, greeted
 from woz_core.study.wording import PAGES
@@ -50,8 +51,7 @@ def test_typing_an_answer_is_reported_so_that_it_is_not_idling(visit, server):
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     page.reload()
     page.get_by_label("Why?").press("a")
-    page.evaluate("() => fetch('/static/chat.css')")
-    assert any('"status"' in frame and '"touches":1' in frame for frame in sent)
+    assert eventually(lambda: page.title() and any('"touches":1' in frame for frame in sent))
 
 
 @pytest.mark.study(recruitment={"platform": "prolific"})

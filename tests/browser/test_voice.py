@@ -166,6 +166,9 @@ def test_a_typist_hears_it_and_the_wizard_reads_it(checking, visit, server):
 def test_a_refused_microphone_silence_and_too_much_each_get_their_message(checking, visit, server):
     refusing = checking(microphone=False)
     expect(refusing.locator("#voice-status")).to_have_text(PAGES["microphone_refused"])
+    check = refusing.locator("#check")
+    expect(check).to_contain_text(f"press “{PAGES['talk']}”")
+    expect(button(check, PAGES["check_failed"])).to_have_count(0)
     button(refusing, PAGES["check_failed"]).click()
     expect(refusing.locator("#page")).to_contain_text(PAGES["exit_sound"])
 

@@ -57,6 +57,15 @@ def outlines(reading: Transaction, sessions: Iterable[Session]) -> list[Replay]:
     return visits
 
 
+def unfinished_withdrawals(reading: Transaction) -> list[Entry]:
+    """In an older log, a recruit who withdrew may still have a visit that was turned away."""
+    withdrawn = reading.withdrawn()
+    recruited = [s for s in reading.sessions() if s.recruit and s.source == "live"]
+    gone = {session.person for session in recruited if session.id in withdrawn}
+    left = (s for s in recruited if s.person in gone and s.id not in withdrawn)
+    return withdrawal_of(outlines(reading, left))
+
+
 def sessions_of(study: StudyFolder, reading: Transaction, who: str) -> list[Session]:
     """All of a person's, given a pseudonym, their recruitment id, or the id of one session."""
     sessions = reading.sessions()

@@ -1,7 +1,7 @@
 """Every fixed text on a subject's pages. A study's `pages` key rewords or translates them."""
 
 VOICE = {  # those that a page with sound needs at hand
-    "check_microphone": "To check your microphone, press and hold “{talk}”, and say a few words.",
+    "check_microphone": "To check your microphone, say a few words while you press “{talk}” below.",
     "check_passed": "Your microphone works.",
     "check_sound": "Check your sound",
     "check_sentence": "If you can hear this, your sound works.",

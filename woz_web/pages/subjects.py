@@ -54,7 +54,7 @@ def add_routes(app: Flask, lab: Lab, access: Access) -> None:
         before = access.subject(request.cookies.get(cookie))
         if request.method == "POST" and recruit is not None:
             count_arrival()
-            return enter(lab.admit(source, recruit or None, before, "again" in request.form))
+            return enter(lab.admit(source, recruit or None, before))
         # A lab's computer serves one subject after another, so resuming is offered, not forced.
         earlier = known or (before if recruit == "" else None)
         return render_template(
@@ -62,7 +62,6 @@ def add_routes(app: Flask, lab: Lab, access: Access) -> None:
             preview=recruit is None,
             earlier=earlier and access.keys.token(earlier.record.id),
             unfinished=earlier and not earlier.replay.exit,
-            again=earlier and not known and earlier.replay.turned_away,
         )
 
     @app.get("/chat/<token>")

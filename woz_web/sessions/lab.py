@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from woz_core.corpus.records import Source
 from woz_core.corpus.restoring import open_store
-from woz_core.corpus.withdrawal import withdrawal_of
+from woz_core.corpus.withdrawal import unfinished_withdrawals, withdrawal_of
 from woz_core.store.backends import StoreError
 from woz_core.store.database import now
 from woz_core.store.events import (
@@ -57,6 +57,7 @@ class Lab:
         self.store = open_store(study)
         with self.store.writing() as writing:
             writing.keep_version(study.source)
+            writing.append(unfinished_withdrawals(writing), writing.position())
         self.ledger = Ledger(self.store, self.edition)
         self.sessions = self.ledger.sessions
         self.roster = Roster(self.ledger)
@@ -79,14 +80,14 @@ class Lab:
         source: Source = "live",
         recruit: str | None = None,
         before: LiveSession | None = None,
-        again: bool = False,
     ) -> LiveSession:
         """A new visit, unless the person has one at which they were not turned away.
 
-        `before` is the last visit in their browser, and `again` says that it was their own.
+        `before` is the last visit in their browser. With no id to go by, it is taken to be their
+        own if it was turned away, so that their withdrawal leaves nothing behind.
         """
         name, version = secrets.token_hex(6), self.edition.study.source.version
-        own = before if again and not recruit else None
+        own = before if before and before.replay.turned_away and not recruit else None
 
         def known() -> LiveSession | None:
             return own.visits[-1] if own else self.ledger.returning(source, recruit)
