@@ -7,7 +7,6 @@ from typing import NamedTuple
 from woz_core.corpus.records import Dialogue
 from woz_core.language.noise import word_error_count
 from woz_core.study.history import History
-from woz_core.study.schema import StudyFile
 from woz_web.sessions.places import tally
 from woz_web.sessions.session import LiveSession
 
@@ -49,11 +48,3 @@ def conditions(history: History, sessions: Iterable[LiveSession]) -> list[Condit
             rates = condition.word_error_rate, errors / words if words else None
             rows.append(ConditionProgress(name, len(subjects), len(own), *rates, words))
     return rows
-
-
-def by_order(file: StudyFile, sessions: Iterable[LiveSession]) -> list[OrderProgress]:
-    return orders(History({"": file}), sessions)
-
-
-def by_condition(file: StudyFile, sessions: Iterable[LiveSession]) -> list[ConditionProgress]:
-    return conditions(History({"": file}), sessions)

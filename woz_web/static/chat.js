@@ -6,7 +6,7 @@ import { showList } from "./list.js";
 import { Outbox } from "./outbox.js";
 import { showPage } from "./page.js";
 import { Socket } from "./socket.js";
-import { scrollToEnd, Transcript } from "./transcript.js";
+import { keepEndInView, scrollToEnd, Transcript } from "./transcript.js";
 import { Voice } from "./voice.js";
 
 /**
@@ -30,6 +30,7 @@ const message = typed("message", HTMLInputElement);
 const judge = typed("judge", HTMLFormElement);
 const drafts = new Drafts(token.split("-")[0]);
 const transcript = new Transcript();
+keepEndInView();
 /** @type {View | undefined} */
 let view;
 let status = "";
