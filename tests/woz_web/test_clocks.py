@@ -13,7 +13,7 @@ from woz_web.sessions.lab import CALM, Lab
 from woz_web.sessions.timekeeper import Timekeeper
 
 HOUR = 3600
-pytestmark = [brisk, pytest.mark.study(undo_seconds=2)]
+pytestmark = [pytest.mark.study(undo_seconds=2), brisk]
 
 
 class Clocks:
@@ -60,6 +60,7 @@ def test_a_restart_with_the_clock_set_back_holds_nobody_up(clocks, folder):
         stage = Stage(lab)
         talker, waiter = stage.talking(), stage.waiting()
         stage.reply(talker, "reqmore")
+        assert talker.held
     clocks.date -= HOUR
     with closing(Lab(Study(folder), seed=0)) as lab:
         clocks.wait(2, lab)

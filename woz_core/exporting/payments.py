@@ -18,10 +18,6 @@ _COLUMNS = (
 )
 
 
-def payment_list(sessions: Sequence[Replay], code: Callable[[Exit], str]) -> Table:
-    return payment_table(sessions, lambda _, reason: code(reason))
-
-
 def payment_table(sessions: Sequence[Replay], code: Callable[[str, Exit], str]) -> Table:
     """One row a person, sorted by id, so that the order gives nothing away.
 
