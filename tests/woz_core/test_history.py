@@ -9,8 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wozlab
+from tests.support.corpora import dialogue
 from tests.support.server import RunningServer
 from tests.support.studies import configure
+from woz_core.corpus.collection import add_dialogues
 from woz_core.corpus.records import Task
 from woz_core.store import events
 from woz_core.store.database import EventStore
@@ -126,6 +128,22 @@ def test_a_score_is_the_same_while_its_questions_and_their_keys_are(folder, edit
     configure(folder, rating=[liked(subscale="mood") | edit], pooled=pooled)
     visit(folder, "clean")
     assert {measure for measure, _ in means(folder)} - {"turns"} == measures
+
+
+def test_an_imported_answer_keeps_the_meaning_that_it_was_imported_under(folder):
+    versions = {"ours": None, "theirs": "0123456789abcdef"}
+    corpus = [dialogue(n, study_version=v, ratings={"liked": 5}) for n, v in versions.items()]
+    add_dialogues(Study(folder), corpus)
+    configure(folder, rating=[liked(SEVEN)])
+    assert [dialogue.ratings for dialogue in wozlab.dialogues(folder)] == [{"liked@1": 5}] * 2
+
+
+def test_the_reward_is_fitted_to_the_ratings_of_one_scale(demo):
+    configure(demo, rating=[liked(SEVEN, subscale="satisfaction")])
+    fitted = wozlab.fit(demo)
+    assert fitted.reward is None
+    assert any("before that question was changed (120)" in note for note in fitted.missing)
+    assert wozlab.fit(demo, rating="satisfaction@1").reward.ratings == 120
 
 
 def test_a_changed_condition_is_not_pooled_with_its_earlier_self(folder, tmp_path):

@@ -34,18 +34,17 @@ def load_history(study: Study) -> History:
 def renamed(replay: Replay, history: History) -> Replay:
     """Put a session's conditions and answers under the names that they go by today."""
     visit = history.names(replay.session.study_version)
-    # A visit's dialogues share its answers, whereas an imported dialogue has its own.
-    own = [d for d in replay.dialogues if d.subject_answers is not replay.answers]
     _rekey(replay.answers, visit.answers)
     replay.failed_checks[:] = _checks(replay.failed_checks, visit)
-    for dialogue in own:
-        names = history.names(dialogue.study_version)
-        _rekey(dialogue.subject_answers, names.answers)
-        dialogue.failed_checks = _checks(dialogue.failed_checks, names)
     for dialogue in replay.dialogues:
-        names = history.names(dialogue.study_version)
+        # One from another study is read under the version that it was imported into.
+        known = dialogue.study_version in history.versions
+        names = history.names(dialogue.study_version) if known else visit
         _rekey(dialogue.ratings, names.ratings)
         dialogue.condition = names.conditions.get(dialogue.condition or "", dialogue.condition)
+        if dialogue.subject_answers is not replay.answers:  # as only a visit's dialogues share
+            _rekey(dialogue.subject_answers, names.answers)
+            dialogue.failed_checks = _checks(dialogue.failed_checks, names)
     return replay
 
 

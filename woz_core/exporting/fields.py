@@ -42,7 +42,10 @@ def _collect(value: object, texts: set[str]) -> None:
             _collect(item, texts)
     elif isinstance(value, Struct):
         for name in text_fields(type(value)):
-            _collect(getattr(value, name), texts)
+            if type(own := getattr(value, name)) is str:  # which spares most of the calls
+                texts.add(own)
+            elif own:
+                _collect(own, texts)
     elif isinstance(value, dict):
         for entry in value.values():
             _collect(_digits(entry) if isinstance(entry, int | float) else entry, texts)

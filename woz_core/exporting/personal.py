@@ -9,17 +9,18 @@ from typing import Literal, NamedTuple
 from woz_core.exporting.numbers import FEWEST_DIGITS, Numbers
 from woz_core.exporting.phrases import Phrases, tokens
 from woz_core.language.english import EVERYDAY, ORDINARY
-from woz_core.language.tokens import words_of
+from woz_core.language.tokens import UNSPACED, words_of
 from woz_core.words import fold
 
 Kind = Literal["email", "phone", "redacted"]
 _SHORTEST_PIECE = 4  # digits of a number, from which a repetition of them is masked
 _COMMON = 3  # a word that is in so many of the study's values and texts
-_NAME = r"[\w\-]++"
+_CHAR = rf"[^\W{UNSPACED}]"  # Chinese and Japanese set no space around an address
+_NAME = rf"(?:{_CHAR}|-)++"
 _DOT = r"(?:\s*+[(\[]dot[)\]]\s*+|\s++dot\s++)"
-_ENDING = r"[^\W\d_]{2,}+(?![\w\-])"
+_ENDING = rf"[^\W\d_{UNSPACED}]{{2,}}+(?!{_NAME})"
 _ADDRESS = re.compile(
-    rf"(?<![\w.+\-])(?P<user>\w[\w.+\-'\u2019]{{0,63}}+(?:{_DOT}{_NAME}){{0,3}})(?:"
+    rf"(?<!{_CHAR})(?P<user>{_CHAR}(?:{_CHAR}|[.+\-'\u2019]){{0,63}}+(?:{_DOT}{_NAME}){{0,3}})(?:"
     rf"@{_NAME}(?:\.{_NAME})++"
     rf"|\s*+(?:[@\uff20]|[(\[]at[)\]])\s*+(?:{_NAME}(?:\.|\s++\.\s++|{_DOT})){{1,5}}{_ENDING}"
     rf"|\s++at\s++(?:{_NAME}{_DOT}){{1,5}}{_ENDING}"
@@ -143,7 +144,8 @@ def masked(text: str, finds: Iterable[Find]) -> str:
 
 
 def _addresses(text: str) -> Iterator[Find]:
-    for match in _ADDRESS.finditer(text) if _AT.search(text) else ():
+    possible = ("." in text or "dot" in text.lower()) and _AT.search(text)  # far quicker to tell
+    for match in _ADDRESS.finditer(text) if possible else ():
         # "Look at example.org" names a site, whereas "annika at example.org" is an address.
         if not (match["or_site"] and fold(match["user"]) in ORDINARY):
             yield Find(*match.span(), "email", " ".join(_address_parts(match[0])))
@@ -159,5 +161,5 @@ def _name_parts(phrase: str) -> Iterator[str]:
         return
     for word in re.findall(r"[^\s,;.@()\"\-]+", phrase):
         minor = word.islower() and (word in EVERYDAY or (len(word) < 4 and not phrase.islower()))
-        if len(word) > 1 and any(map(str.isalpha, word)) and not minor:
-            yield from filter(None, (word, " ".join(words_of(word))))
+        if any(map(str.isalpha, word)) and not minor:
+            yield from (own for own in (word, " ".join(words_of(word))) if len(own) > 1)
