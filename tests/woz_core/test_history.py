@@ -175,6 +175,15 @@ def test_a_renamed_condition_is_the_same_one_unless_it_is_retired(folder):
     assert "The condition 'a' has ended" in notes(folder)
 
 
+def test_a_new_design_keeps_a_condition_only_under_its_own_name(folder):
+    visit(folder, "clean", subjects=1)
+    configure(folder, design="within", conditions={"human": {}, "noisy": NOISY})
+    assert "'clean' has ended" in notes(folder)
+    configure(folder, conditions={"clean": {}, "noisy": NOISY})
+    assert conditions(folder) == ["clean"]
+    assert notes(folder).startswith("Changed for all conditions after 1 dialogue: `design`.")
+
+
 @given(
     st.lists(
         st.dictionaries(st.sampled_from(["a", "b", "c", "a@1"]), st.integers(0, 2)), min_size=1

@@ -15,7 +15,7 @@ from woz_core.study.schema import StudyFile
 # What subjects meet in every condition. A change to these divides no condition.
 _SHARED = (
     *("language", "instructions", "large_type", "constraints", "requestable", "lists", "cues"),
-    *("templates", "replies", "tasks", "undo_seconds"),
+    *("templates", "replies", "tasks", "design", "undo_seconds"),
 )
 _MOST_NAMED = 6
 

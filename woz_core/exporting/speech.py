@@ -17,6 +17,7 @@ import msgspec
 from woz_core.acts import format_acts
 from woz_core.corpus.records import Dialogue, UserTurn
 from woz_core.errors import WozlabError
+from woz_core.exporting.fields import texts_of
 from woz_core.exporting.spreadsheets import write_csv
 from woz_core.exporting.tables import Column, codebook
 from woz_core.files import drafting
@@ -96,8 +97,7 @@ def _utterances(
 
 
 def _is_personal(user: UserTurn) -> bool:
-    texts = [*(label.text for label in user.labels), *(r.text for r in user.recognised or ())]
-    return any(map(_MASK.search, texts))
+    return any(map(_MASK.search, texts_of(user)))
 
 
 def _write_audio(folder: Path, utterances: Sequence[Utterance]) -> None:

@@ -50,9 +50,10 @@ class History:
     def __init__(self, versions: Mapping[str, StudyFile]) -> None:
         files = [*versions.values()]
         today = files[-1]
+        designs = [len(file.orders[0]) > 1 for file in files]  # whether it is within subjects
         names = map(
             Names,
-            identify([_conditions(file) for file in files], today.retired, today.pooled),
+            identify([_conditions(file) for file in files], today.retired, today.pooled, designs),
             _name_questions(files, lambda file: [file.rating]),
             _name_questions(files, lambda file: [file.opening, file.closing]),
             _name_questions(files, lambda file: [_turn_rating(file)]),
@@ -93,14 +94,17 @@ class History:
 
 
 def identify(
-    versions: Sequence[Meanings], retired: Collection[str] = (), pooled: Collection[str] = ()
+    versions: Sequence[Meanings],
+    retired: Collection[str] = (),
+    pooled: Collection[str] = (),
+    designs: Sequence[Hashable] = (),
 ) -> list[dict[str, str]]:
     """For each version, oldest first, what its names are called today.
 
-    Two names are one thing if they mean the same, no version has both, and the older is not
-    `retired`. A `pooled` name, such as `liked@1`, joins `liked` after all.
+    Two names are one thing if they mean the same under one design, no version has both, and the
+    older is not `retired`. A `pooled` name, such as `liked@1`, joins `liked` after all.
     """
-    latest = _follow_renaming(versions, retired)
+    latest = _follow_renaming(versions, retired, designs or [None] * len(versions))
     holders = {entry.name: entry for entry in reversed(latest.values())}  # the latest with each
     labels = {entry: name for name, entry in holders.items()}
     taken = {name for version in versions for name in version}
@@ -114,7 +118,7 @@ def identify(
 
 
 def _follow_renaming(
-    versions: Sequence[Meanings], retired: Collection[str]
+    versions: Sequence[Meanings], retired: Collection[str], designs: Sequence[Hashable]
 ) -> dict[_Entry, _Entry]:
     """From each entry to the latest one that is the same thing. The latest come first."""
     beside: dict[str, set[str]] = defaultdict(set)
@@ -123,18 +127,18 @@ def _follow_renaming(
             beside[name].update(version)
     latest: dict[_Entry, _Entry] = {}
     aliases: dict[_Entry, set[str]] = defaultdict(set)
-    later: dict[Meaning, list[_Entry]] = defaultdict(list)  # the nearest version's first
-    for version in reversed(versions):
+    later: dict[Hashable, list[_Entry]] = defaultdict(list)  # the nearest version's first
+    for version, design in zip(versions[::-1], designs[::-1], strict=True):
         entries = [_Entry(*pair) for pair in version.items()]
         for entry in (entry for entry in entries if entry not in latest):
-            heirs = (latest[other] for other in later[entry.meaning])
+            heirs = (latest[other] for other in later[design, entry.meaning])
             heir = next((h for h in heirs if beside[entry.name].isdisjoint(aliases[h])), entry)
             # A retired one still takes its heir, so that its neighbours keep theirs.
             latest[entry] = entry if entry.name in retired else heir
             aliases[heir].add(entry.name)
             aliases[entry].add(entry.name)
         for entry in reversed(entries):
-            later[entry.meaning].insert(0, entry)
+            later[design, entry.meaning].insert(0, entry)
     return latest
 
 
@@ -149,7 +153,6 @@ def treatment(file: StudyFile, name: str) -> dict[str, object]:
     return condition.model_dump() | {
         "free_text": not file.entities if condition.free_text is None else condition.free_text,
         "recogniser": condition.speech_model,
-        "design": file.design if len(file.conditions) > 1 else "between",
     }
 
 
