@@ -1,6 +1,7 @@
 """Leaving by plain forms, for a subject whose page cannot hold a connection or run its scripts."""
 
 import secrets
+from typing import Any
 
 import msgspec
 from flask import Flask, g, redirect, render_template, request
@@ -20,7 +21,8 @@ def add_routes(app: Flask, lab: Lab, access: Access) -> None:
         session: LiveSession = g.visit
         g.platform = recruitment.platform_origins(session.file.recruitment)
         view = subject_view.for_subject(session, session.shown, access.keys.sign)
-        page, choice = view["page"] if session.replay.exit else None, request.form.get("choice")
+        page: Any = view["page"] if session.replay.exit else None
+        choice = request.form.get("choice")
         doubt = page and choice == "no" and "sure" not in request.form and page.get("confirm")
         if request.method == "GET" or doubt:
             return render_template(

@@ -66,7 +66,7 @@ def mount(app: Flask, access: Access) -> Any:
     # Left alone, it takes gevent-websocket if that is installed, which needs a server of its own.
     engine._async = engine._async | {"websocket": _WebSocket}
     engine.disconnect = partial(_close, engine)
-    app.wsgi_app = Polling(app.wsgi_app, engine, access.address)  # type: ignore[method-assign]
+    app.wsgi_app = Polling(app.wsgi_app, engine, access.address)  # type: ignore[assignment]
     return server
 
 
