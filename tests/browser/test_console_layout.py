@@ -75,7 +75,8 @@ def test_all_that_a_key_would_send_is_in_view_on_a_laptop(visit, server, templat
 
 
 def test_the_mouse_can_deny_and_confirm_and_leaves_the_keys_working(visit, server):
-    subject, wizard = waiting(server), visit(server.wizard_url)
+    subject, wizard = waiting(server), visit(f"{server.wizard_url}#of-another-study")
+    expect(wizard.locator("#who")).to_have_text("Subject 1")
     take(wizard)
     subject.send("say", text="east, expensive, thai")
     button(wizard, "Change to deny(pricerange=expensive)").click()

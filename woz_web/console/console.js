@@ -124,8 +124,15 @@ async function open(chosen) {
 }
 
 async function sync() {
+  const { session } = work;
   const update = await ask("sync", { after: transcript.seq });
-  if (update) receive(update);
+  if (update) return receive(update);
+  // The address may name a session of another study, which was once served here.
+  if (socket.connected && session === work.session && !queue.get(session)) {
+    work = Work.of("");
+    mention("");
+    arrivals([]);
+  }
 }
 
 /** @param {View} update */

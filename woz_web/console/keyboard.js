@@ -100,6 +100,8 @@ function isOurs(event, stroke) {
     const searching = target instanceof HTMLInputElement && target.type === "search";
     return leavesBox(stroke) || (searching && ROW_KEYS.includes(key));
   }
+  if (key === "ArrowRight" && target instanceof HTMLElement && target !== document.body)
+    return !(target instanceof HTMLMediaElement || target.scrollWidth > target.clientWidth);
   // Enter and the space bar belong to a button that was reached by Tab.
   return key !== " " && !(key === "Enter" && target instanceof HTMLButtonElement);
 }

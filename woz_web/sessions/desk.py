@@ -78,7 +78,7 @@ def desk(session: LiveSession, choices: Choices) -> View:
 
 
 def _stands(then: Wishes | None, now: Wishes | None, fits: bool) -> bool:
-    """A choice of entity lasts for one turn, and through a change of wishes only if it fits them."""
+    """A choice of entity lasts for one turn, and through new wishes only if it fits them."""
     return not (then and now) or then == now or (then.turn == now.turn and fits)
 
 
