@@ -191,6 +191,4 @@ def test_a_reply_reaches_only_its_own_subject_with_the_acts_of_its_words(visit, 
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(Console, settings=brief)
-    for r in Console.checked:
-        print(r.text, [str(a) for a in r.acts])
     assert any(reply.choice.edited and reply.entity is not None for reply in Console.checked)

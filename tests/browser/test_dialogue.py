@@ -169,6 +169,8 @@ def test_a_chat_study_carries_any_text_both_ways_as_typed(pages, folder, tmp_pat
     expect(button(wizard, "Send")).to_be_disabled()
     keys(wizard, "t", *"a", "Enter")
     expect(lines(subject).last).to_have_text("You could try a.")
+    keys(wizard, "b", "t", "Control+a", "?")
+    expect(button(wizard, "bye()")).to_have_attribute("aria-pressed", "false")
     [dialogue] = wozlab.dialogues(folder)
     assert [turn.text for turn in dialogue.user_turns] == texts
     assert [turn.system.text for turn in dialogue.turns[1:-1]] == texts[:-1]

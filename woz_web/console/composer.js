@@ -101,7 +101,8 @@ export class Composer {
     const struck = [...groups.values()].some(({ kept }) => !kept);
     const stored = this.acts.length ? "Stored with these acts" : "Stored with no act";
     byId("reply-state").textContent = struck ? `${stored}. Click to restore one` : stored;
-    byId("reply-state").hidden = !(this.#draft().text || groups.size);
+    // A study with no table has no act but the goodbye, so there it is no news that a reply has none.
+    byId("reply-state").hidden = !(groups.size || (this.#draft().text && !this.input.hidden));
     byId("meaning").classList.toggle("calling", struck);
   }
 

@@ -295,5 +295,6 @@ note.addEventListener("input", () => {
   render();
 });
 listen(press);
+new ResizeObserver(scrollToEnd).observe(byId("scroller")); // a notice or the acts took room
 render();
 setInterval(() => view && showStatus(view, queue.get(work.session), view.wizard === me), 500);
