@@ -107,7 +107,8 @@ def test_a_study_moves_to_postgresql_whole_and_every_command_follows(demo, postg
         subject, wizard = greeted(server)
         subject.send("say", text="thai \0 😀")
         wizard.label()
-    assert wozlab.export(demo, tmp_path / "out.jsonl").dialogues == wozlab.fit(demo).dialogues == 1
+    assert wozlab.export(demo, tmp_path / "out.jsonl").dialogues == 1
+    assert wozlab.fit(demo, replace=True).dialogues == 1
     assert wozlab.learn(demo, dialogues=50).dialogues == 50
     assert wozlab.evaluate(demo, "sarsa", dialogues=10).simulator.fitted_to == 1
     with RunningServer(demo, "--database", postgres.new_database()):
