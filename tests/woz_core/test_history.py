@@ -169,7 +169,7 @@ def test_a_renamed_condition_is_the_same_one_unless_it_is_retired(folder):
     visit(folder, "d", subjects=1)
     configure(folder, conditions={"d": {}, "e": {}})
     assert conditions(folder) == ["e", "d", "d"]
-    assert "'a' is now called 'e', and keeps its 1 dialogue and its places" in notes(folder)
+    assert "'a' is now called 'e', and keeps its 1 dialogue." in notes(folder)
     configure(folder, retired=["a"])
     assert conditions(folder) == ["a", "d", "d"]
     assert "The condition 'a' has ended" in notes(folder)

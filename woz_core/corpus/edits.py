@@ -53,8 +53,8 @@ def _conditions(history: History, corpus: Sequence[Dialogue]) -> Iterator[str]:
         if name in today.conditions:
             if name != stored:
                 yield (
-                    f"The condition '{stored}' is now called '{name}', and keeps its {dialogues} "
-                    f"and its places. If '{name}' is a new condition, add `retired: [{stored}]`."
+                    f"The condition '{stored}' is now called '{name}', and keeps its {dialogues}. "
+                    f"If '{name}' is a new condition, add `retired: [{stored}]`."
                 )
         elif heir in today.conditions:
             yield (

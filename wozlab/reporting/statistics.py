@@ -4,12 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from woz_core.analysis.results import Results, Test
+from woz_core.study.history import History
 from wozlab.reporting.words import number
 
 
 def tables(results: Results) -> Iterator[tuple[str, Sequence[str], list[list[str]]]]:
+    names = (name for measure, by in results.estimates.items() for name in (measure, *by))
+    changed = any(History.heir(name) != name for name in names)
+    legend = " (NAME@1 is NAME before it was first changed)" * changed
     yield (
-        "Means over subjects, with 95% intervals:",
+        f"Means over subjects, with 95% intervals{legend}:",
         ("measure", "condition", "mean", "interval", "subjects"),
         [
             [measure, condition, number(e.mean), _interval(e.low, e.high), str(e.subjects)]
