@@ -160,6 +160,16 @@ def test_a_backup_that_was_out_of_reach_catches_up(cafes, tmp_path, restored):
     assert wizard_key(folder) == newer
 
 
+def test_a_withdrawal_in_a_copy_leaves_the_originals_backups_alone(cafes, tmp_path):
+    outside, everyone = Path(wozlab.backup(cafes, tmp_path / "stick").path), subjects(cafes)
+    inside = Path(wozlab.backup(cafes).path).relative_to(cafes)
+    copy = shutil.copytree(cafes, tmp_path / "copy")
+    result = wozlab.withdraw(copy, min(everyone))
+    assert subjects(outside) == subjects(cafes / inside) == subjects(cafes) == everyone
+    assert subjects(copy / inside) == subjects(copy) != everyone
+    assert str(outside) in result.earlier
+
+
 def test_another_study_in_the_same_place_takes_nobody_from_a_backup(cafes, tmp_path):
     key, stick = wizard_key(cafes), wozlab.backup(cafes, tmp_path / "stick").path
     shutil.rmtree(cafes)

@@ -60,11 +60,20 @@ def _pass_on(
     for backup in backups:
         if not known <= retractions.in_folder(backup):
             with suppress(WozlabError, OSError), EventStore(backup.database) as copy:
+                if _is_anothers(backup, copy, seen):
+                    continue
                 _apply(backup, copy, known)
                 erase_traces(backup, copy)
                 _pass_on(backup, copy, known, seen)
                 if copy.scrub():
                     retractions.keep(backup, known)  # last, since it shows that all is done
+
+
+def _is_anothers(backup: StudyFolder, copy: EventStore, ours: set[Path]) -> bool:
+    """A study that was copied by hand knows its original's backups, and must leave them alone."""
+    with copy.reading() as reading:
+        owners = {folder for folder in originals(reading) if StudyFolder(folder).has_database}
+    return bool(owners) and ours.isdisjoint({*owners, *backup.folder.parents})
 
 
 def _apply(study: StudyFolder, store: EventStore, known: Collection[Retraction]) -> bool:

@@ -28,8 +28,8 @@ IMPORTED = (
     "import pieced together from what the system said to them."
 )
 OUT_OF_REACH = (
-    "A backup on this list could not be reached or changed. If you keep it, plug it in or make it "
-    "writable. The next backup, withdrawal or start of the server then erases them from it."
+    "A backup on this list could not be reached or changed, or was made from another copy of the "
+    "study. If you keep it, plug it in, make it writable, and withdraw them from it too."
 )
 _REDACT_KEY = re.compile(rb"^[^#\n]*\bredact\W?\s*:", re.IGNORECASE | re.MULTILINE)
 
