@@ -89,6 +89,9 @@ def test_the_first_annotator_counts_even_if_blind(corpus):
     corpus.save("Bob", THAI, blind=True)
     corpus.save("Bob", CHEAP, blind=True)
     assert corpus.counts == ("Bob", "tai", CHEAP)
+    corpus.save("Cy", THAI, blind=True)
+    corpus.save("Bob", THAI, blind=True)  # which settles nothing, since he has not seen Cy's
+    assert corpus.listed("Bob", "disputes") == 1
 
 
 def test_a_name_is_one_person_however_it_was_stored(corpus):

@@ -50,7 +50,10 @@ def _is_ruling(opinion: Opinion, before: Sequence[Opinion]) -> bool:
 
 
 def _differ(opinions: Sequence[Opinion]) -> bool:
-    return len({*{fold(it.labeller or ""): _content(it) for it in opinions}.values()}) > 1
+    """Among each one's latest, and the one that counts."""
+    latest = {fold(it.labeller or ""): it for it in opinions}
+    counts = [it for it in opinions if not it.second_opinion][-1:]
+    return len({_content(it) for it in (*latest.values(), *counts)}) > 1
 
 
 def _content(opinion: Opinion) -> Hashable:

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from woz_core.acts import Act, format_acts
 from woz_core.corpus.collection import find_dialogue
-from woz_core.corpus.labellers import Given, annotations, counting, is_by, is_disputed
+from woz_core.corpus.labellers import Opinion, annotations, counting, is_by, is_disputed
 from woz_core.corpus.labelling import best_guess, read_acts
 from woz_core.corpus.records import Dialogue, Label, Turn, UserTurn
 from woz_core.errors import WozlabError
@@ -131,10 +131,9 @@ def save(study: Study, store: EventStore, work: Work) -> tuple[Dialogue, bool]:
     return dialogue, body.second_opinion and is_disputed(opinions)
 
 
-def _is_second(opinions: Sequence[Given], work: Work) -> bool:
-    """Whether the opinion that counts is another annotator's, and was not in view."""
-    counts = counting(opinions[0 if work.blind else work.seen :])
-    return bool(counts and not is_by(counts, work.name))
+def _is_second(opinions: Sequence[Opinion], work: Work) -> bool:
+    """Whether another annotator has given one that was not in view."""
+    return any(not is_by(it, work.name) for it in opinions[0 if work.blind else work.seen :])
 
 
 def _annotation(study: Study, dialogue: Dialogue, work: Work) -> events.Annotated | None:
