@@ -93,13 +93,13 @@ def test_an_empty_study_has_empty_statistics(folder):
     assert (wozlab.stats(folder).dialogues, len(wozlab.stats(folder).tests)) == (0, 0)
 
 
-def test_agreement_takes_each_labellers_latest_label():
+def test_agreement_takes_each_labellers_latest_label_from_before_a_dispute():
     rng = np.random.default_rng(0)
     first = rng.integers(3, size=50)
     second = np.where(rng.random(50) < 0.7, first, rng.integers(3, size=50))
     corpus = [dialogue(f"d{n}") for n in range(50)]
     for made, a, b in zip(corpus, first, second, strict=True):
-        for who, value in (("A", "slip"), ("B", f"V{b}"), ("A", f"v{a}")):
+        for who, value in (("A", "slip"), ("A", f"v{a}"), ("B", f"V{b}"), ("A", f"v{b}")):
             made.user_turns[0].relabel(
                 Label("hello", (Act("inform", "food", value),), "annotator", who)
             )
