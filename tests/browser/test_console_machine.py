@@ -1,16 +1,9 @@
 """The real console, under any order of keys, messages, departures, reloads and undos."""
 
 import re
-from typing import ClassVar
+from random import Random
 
 import pytest
-from hypothesis import HealthCheck, Phase, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    rule,
-    run_state_machine_as_test,
-)
 from playwright.sync_api import expect
 
 from tests.support.pages import caught_up, keys, ready
@@ -31,8 +24,8 @@ KEYS = [
     *("Enter o Enter", "Enter u", "Escape ArrowDown", "/ B R A S S Enter", "/ Z Z Enter"),
 ]
 WISHES = ["thai food", "cheap, in the north", "swedish food", "phone number?", "anything else?"]
-some_keys = st.lists(st.sampled_from(KEYS), max_size=3).map(lambda each: " ".join(each).split())
-boxes = st.sampled_from(["t", "n", "t Control+a", "t Home"]).map(str.split)
+BOXES = ["t", "n", "t Control+a", "t Home"]
+ROUNDS = 5  # in each of which every step is taken, in a new order
 
 
 def names(text, value):
@@ -56,39 +49,42 @@ class Subject:
         self.page.send(kind, self.page.ask("sync", 0)["dialogue"], **fields)
 
 
-class Console(RuleBasedStateMachine):
+class Console:
     """No step waits for the last, except where a wizard would look at the screen first."""
 
-    page = server = study = None
-    checked: ClassVar[list[events.SystemSpoke]] = []
-
-    def __init__(self):
-        super().__init__()
-        self.subjects = [Subject(self.server), Subject(self.server)]
+    def __init__(self, page, server, rng):
+        self.page, self.server, self.rng, self.study = page, server, rng, Study(server.folder)
+        self.subjects = [Subject(server), Subject(server)]
         self.turn_to(self.subjects[0])
-        self.offer(reword=False, after=[], send=True)
 
-    @rule(pressed=some_keys)
-    def press(self, pressed):
-        keys(self.page, *pressed)
+    def press(self, *phrases):
+        keys(self.page, *" ".join(phrases).split())
 
-    @rule(before=some_keys, box=boxes, between=some_keys, send=st.booleans())
-    def write(self, before, box, between, send):
-        keys(self.page, "Escape", *before, "Escape", *box)
+    def press_any(self):
+        self.press(*self.rng.choices(KEYS, k=self.rng.randrange(4)))
+
+    def perhaps_send(self):
+        self.press(self.rng.choice(["", "Enter", "Enter", "Enter u"]))
+
+    def write(self):
+        self.press("Escape", self.rng.choice(BOXES))
         self.page.keyboard.type(f" {self.shown.marker} ")
-        keys(self.page, *(["Escape", *between, "Enter"] if send else []))
+        self.press(self.rng.choice(["", "Escape"]))
+        self.press_any()
+        self.perhaps_send()
 
-    @rule(reword=st.booleans(), after=some_keys, send=st.booleans())
-    def offer(self, reword, after, send):
-        keys(self.page, "Escape", "o", "t")
+    def offer_in_own_words(self):
+        self.press("Escape o t")
         caught_up(self.page)
         offer = re.search(r"I suggest ([^.]+)\.", self.page.locator("#draft").input_value())
-        keys(self.page, "Control+a" if offer and reword else "End")
-        caught_up(self.page)
-        self.page.keyboard.insert_text(f"Try {offer[1]}? " if offer and reword else " Enjoy. ")
-        keys(self.page, "Escape", "ArrowDown", *after, *["Enter"] * send)
+        if offer and self.rng.random() < 0.5:
+            self.press("Control+a")
+            self.page.keyboard.insert_text(f"Try {offer[1]}?")
+        self.page.keyboard.insert_text(" Enjoy. ")
+        self.press("Escape ArrowDown")
+        self.press_any()
+        self.perhaps_send()
 
-    @rule()
     def turn_to_another(self):
         self.check_whom_it_shows()
         self.shown.left_with = self.written(self.shown)
@@ -97,43 +93,41 @@ class Console(RuleBasedStateMachine):
             self.subjects += (others := [Subject(self.server)])
         self.turn_to(others[0])
 
-    @rule(then=some_keys)
-    def reload(self, then):
+    def reload(self):
         self.check_whom_it_shows()
         self.page.reload()
         ready(self.page)
-        keys(self.page, *then)
+        self.press_any()
 
-    @rule(text=st.sampled_from(WISHES), finishing=st.booleans(), then=some_keys)
-    def subjects_write(self, text, finishing, then):
-        for subject in self.subjects[-2:]:
-            if finishing:
+    def subjects_write(self):
+        for subject in (one for one in self.subjects if not one.gone):
+            if self.rng.random() < 0.2:
                 subject.send("finish")
             subject.send("submit", stage="rating", answers=ANSWERS)  # if their task has ended
-            subject.send("say", text=text)
-        keys(self.page, "Enter", *then)
+            subject.send("say", text=self.rng.choice(WISHES))
+        self.press("Enter")
 
-    @rule(box=boxes, then=some_keys)
-    def subject_leaves_in_mid_sentence(self, box, then):
-        keys(self.page, "Escape", *box)
+    def subject_leaves_in_mid_sentence(self):
+        self.press("Escape", self.rng.choice(BOXES))
         self.shown.send("leave")
         self.shown.gone = True
         self.page.keyboard.type(f"{self.shown.marker}\n")
-        keys(self.page, *then)
+        self.press_any()
         self.turn_to_another()
 
-    def teardown(self):
-        keys(self.page, "Escape", "Enter", "Enter")
+    def check_the_log(self):
+        """Returns the replies in it."""
         self.check_whom_it_shows()
+        replies = []
         for subject in self.subjects:
             written = self.written(subject)
             assert subject is self.shown or written == subject.left_with
-            for body in written:
-                assert not any(o.marker in body.text for o in self.subjects if o != subject)
-                if isinstance(body, events.SystemSpoke):
-                    self.check_acts(body)
-            subject.send("leave")
-            subject.page.close()
+            markers = [other.marker for other in self.subjects if other is not subject]
+            assert not any(marker in body.text for marker in markers for body in written)
+            replies += [body for body in written if isinstance(body, events.SystemSpoke)]
+        for reply in replies:
+            self.check_acts(reply)
+        return replies
 
     def turn_to(self, subject):
         assert self.written(subject) == subject.left_with
@@ -160,7 +154,6 @@ class Console(RuleBasedStateMachine):
         for act, sentence in SENTENCES.items():
             is_stored = act in reply.acts
             assert sentence in reply.text if is_stored else not names(reply.text, sentence), reply
-        self.checked.append(reply)
 
     def written(self, subject):
         """The wizard's notes and replies, with those that were then undone or dropped."""
@@ -181,14 +174,16 @@ class Console(RuleBasedStateMachine):
     conditions={"advised": {"copilot": "handcrafted", "free_text": True}},
     replies={"Other": ["{name} is a favourite."]},
 )
-def test_a_reply_reaches_only_its_own_subject_with_the_acts_of_its_words(visit, server, folder):
-    Console.page, Console.server = visit(f"{server.wizard_url}&name=Ann"), server
-    Console.study = Study(folder)
-    brief = settings(
-        max_examples=5,
-        stateful_step_count=16,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-    )
-    run_state_machine_as_test(Console, settings=brief)
-    assert any(reply.choice.edited and reply.entity is not None for reply in Console.checked)
+def test_a_reply_reaches_only_its_own_subject_with_the_acts_of_its_words(visit, server):
+    console = Console(visit(f"{server.wizard_url}&name=Ann"), server, Random(0))
+    steps = [console.write, console.offer_in_own_words, console.subjects_write] * 2 + [
+        console.press_any,
+        console.turn_to_another,
+        console.reload,
+        console.subject_leaves_in_mid_sentence,
+    ]
+    for _ in range(ROUNDS):
+        for step in console.rng.sample(steps, len(steps)):
+            step()
+    replies = console.check_the_log()
+    assert any(reply.choice.edited and reply.entity is not None for reply in replies)

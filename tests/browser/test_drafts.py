@@ -80,10 +80,10 @@ def test_what_was_begun_for_a_subject_who_leaves_reaches_nobody_else(visit, serv
 def test_the_acts_follow_the_words_and_the_words_follow_the_buttons(visit, server, folder):
     subject, wizard = seated(visit, server, "thai")
     reply_after(wizard, "Enter")
-    _, two, three, *_ = venues(wizard)
-    sent = reply_after(wizard, "o", "t", [" Enjoy!"], "Escape", "ArrowDown", "m")
+    one, two, three, *_ = venues(wizard)
+    sent = reply_after(wizard, "o", "t", [f" Enjoy {one}!"], "Escape", "ArrowDown", "m")
     assert sent == (
-        f"I suggest {two}. It serves thai food. Enjoy! Can I help you with anything else?",
+        f"I suggest {two}. It serves thai food. Enjoy {two}! Can I help you with anything else?",
         f'offer(name="{two}")&inform(food=thai)&reqmore()',
     )
     reply_after(wizard, "Enter")
@@ -112,7 +112,7 @@ def test_the_acts_follow_the_words_and_the_words_follow_the_buttons(visit, serve
     assert reply_after(wizard, "Escape", "c", "m")[0] == "one! Can I help you with anything else?"
 
 
-@pytest.mark.study(undo_seconds=10)
+@pytest.mark.study(conditions={"slow": {"free_text": True, "reply_delay": 60}})
 def test_work_outlasts_a_reload_and_a_row_lasts_only_while_it_fits(visit, server):
     subject, wizard = seated(visit, server, "thai, and cheap")
     waiting(server)

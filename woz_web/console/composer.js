@@ -35,6 +35,12 @@ export class Composer {
     return [...this.#groups().values()].flatMap(({ acts, kept }) => (kept ? acts : []));
   }
 
+  /** The row of the entity on offer. Its name alone may not tell, since names can repeat. */
+  get offered() {
+    const offer = this.acts.find((act) => act.startsWith("offer(")) ?? "";
+    return this.#draft().sentences.find(({ acts }) => acts.includes(offer))?.row;
+  }
+
   /** @param {import("./wording.js").Sentence[]} sentences what the buttons now give */
   follow(sentences) {
     const draft = this.#draft();

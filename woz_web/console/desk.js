@@ -57,8 +57,8 @@ export class Desk {
     if (!view || this.#answered !== this.#asked || !text) return null;
     const { picked, blanks, text: drafted } = view.draft;
     if (blanks.some((blank) => text.includes(blank))) return null;
-    const { acts } = this.composer;
-    return { picked, entity: view.entity, text, edited: text !== drafted, acts };
+    const { acts, offered } = this.composer;
+    return { picked, entity: view.entity, text, edited: text !== drafted, acts, offered };
   }
 
   get filled() {

@@ -9,6 +9,7 @@
  * @property {string} text none for an offer that is left implicit
  * @property {string[]} acts
  * @property {string[]} values what it names of the entity
+ * @property {number | null} row that entity's
  * @typedef {{sentence: Sentence, start: number, end: number}} Place
  */
 
@@ -84,6 +85,11 @@ export function said(text, sentences) {
   return found;
 }
 
+/** @param {Sentence} sentence */
+function offers({ acts }) {
+  return acts.some((act) => act.startsWith("offer("));
+}
+
 /** @param {string[]} parts */
 function join(parts) {
   const trimmed = parts.map((part) => part.replace(/^ +| +$/g, ""));
@@ -102,7 +108,7 @@ export function reword({ text, sentences }, next) {
 
   const [{ places, typed }, held] = [locate(text, sentences), said(text, sentences)];
   const reworded = [...held].filter((old) => !places.some((place) => place.sentence === old));
-  const rename = renaming(reworded, next);
+  const rename = renaming([...reworded, ...[...held].filter(offers)], next);
   // A sentence that the wizard has deleted stays out. An offer that was implicit gets its words.
   const worded = sentences.filter((old) => old.text || !held.has(old) || names(typed, old));
   const fresh = next.filter(({ topic }) => !worded.some((old) => old.topic === topic));
@@ -123,21 +129,21 @@ export function reword({ text, sentences }, next) {
   }
   const words = join([...parts, rename(text.slice(at)), ...fresh.map((sentence) => sentence.text)]);
   // The wizard's own words for a sentence outlast its button, and so do its acts.
-  const left = reworded.filter((old) => !next.some(({ topic }) => topic === old.topic));
+  const left = [...held].filter((old) => !next.some(({ topic }) => topic === old.topic));
   const stillSaid = said(words, [...next, ...left]);
   return { text: words, sentences: [...next, ...left.filter((old) => stillSaid.has(old))] };
 }
 
 /**
- * Carries a change of entity into sentences that the wizard has put in words of their own.
- * @param {Sentence[]} reworded
+ * Carries a change of entity into the wizard's own words, where they name what these sentences do.
+ * @param {Sentence[]} sentences
  * @param {Sentence[]} next
  * @returns {(typed: string) => string}
  */
-function renaming(reworded, next) {
+function renaming(sentences, next) {
   /** @type {Map<string, string>} */
   const changes = new Map();
-  for (const { topic, values } of reworded) {
+  for (const { topic, values } of sentences) {
     const successors = next.find((sentence) => sentence.topic === topic)?.values ?? [];
     if (successors.length === values.length)
       for (const [n, value] of values.entries()) changes.set(value, successors[n]);

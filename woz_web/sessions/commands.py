@@ -102,6 +102,7 @@ class Reply(Command, frozen=True, tag="reply"):
     entity: int | None = None
     edited: bool = False
     acts: Names | None = None  # in their written form
+    offered: int | None = None  # the row that those offer, if it is no longer the chosen one
     target: int | None = None  # the subject's latest message, as far as the wizard had seen
 
 

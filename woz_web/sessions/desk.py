@@ -61,7 +61,7 @@ def desk(session: LiveSession, choices: Choices) -> View:
             }
             for o in replies.options
         ],
-        "draft": _draft(replies.draft(choices.picked)),
+        "draft": _draft(replies.draft(choices.picked), replies.chosen),
         "suggestions": [
             {
                 "key": key,
@@ -82,13 +82,14 @@ def _stands(then: Wishes | None, now: Wishes | None, fits: bool) -> bool:
     return not (then and now) or then == now or (then.turn == now.turn and fits)
 
 
-def _draft(draft: Draft) -> View:
+def _draft(draft: Draft, row: int | None) -> View:
     return {
         "picked": draft.picked,
         "text": draft.text,
         "blanks": draft.blanks,
         "sentences": [
-            s._asdict() | {"acts": [str(act) for act in s.acts]} for s in draft.sentences
+            s._asdict() | {"acts": [str(act) for act in s.acts], "row": row}
+            for s in draft.sentences
         ],
     }
 

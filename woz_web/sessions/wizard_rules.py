@@ -1,6 +1,6 @@
 """What a wizard's command adds to the log. Only the wizard who has a session may act in it."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 from typing import NamedTuple
 
 from woz_core.acts import NAME, SYSTEM_ACTS, Act, Hypothesis, offered_name, parse_acts
@@ -133,10 +133,15 @@ def _replied(session: LiveSession, reply: commands.Reply, wizard: str) -> list[A
     acts = _acts_of(session, reply, draft)
     if Act("bye") in acts and not session.has_spoken:
         raise WozlabError("A dialogue cannot end before the subject has written in it.")
-    name, row = offered_name(acts), replies.chosen
-    is_chosen = row is not None and session.edition.study.domain.entities[row][NAME] == name
-    spoke = events.SystemSpoke(text, acts, "wizard", row if is_chosen else None, choice)
-    return steps.send_off(session, spoke, at)
+    row = _row_named(session, offered_name(acts), (reply.offered, replies.chosen))
+    return steps.send_off(session, events.SystemSpoke(text, acts, "wizard", row, choice), at)
+
+
+def _row_named(session: LiveSession, name: str | None, rows: Iterable[int | None]) -> int | None:
+    """The first of these rows that has the name. An offer that the wizard wrote may have none."""
+    entities = session.edition.study.domain.entities
+    known = (row for row in rows if row is not None and 0 <= row < len(entities))
+    return next((row for row in known if entities[row][NAME] == name), None)
 
 
 def _acts_of(session: LiveSession, reply: commands.Reply, draft: Draft) -> tuple[Act, ...]:
