@@ -170,6 +170,7 @@ class Console:
     opening=[],
     closing=[],
     rating=[RATING],
+    tasks={"count": 20},
     undo_seconds=0.3,
     conditions={"advised": {"copilot": "handcrafted", "free_text": True}},
     replies={"Other": ["{name} is a favourite."]},

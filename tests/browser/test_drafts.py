@@ -96,6 +96,8 @@ def test_the_acts_follow_the_words_and_the_words_follow_the_buttons(visit, serve
     )
     assert own == (f"Try {three}?", f'offer(name="{three}")')
     assert reply_after(wizard, "o") == own
+    again = reply_after(wizard, "t", "Control+a", "Backspace", "Escape", "o")
+    assert again[0] == f"I suggest {three}. It serves thai food."
     assert reply_after(wizard, "b", "t", "Control+a", ["Where?"], "Escape") == ("Where?", "")
     button(wizard, "bye()").click()
     assert reply_after(wizard) == ("Where?", "bye()")

@@ -10,6 +10,7 @@
  * @property {string[]} acts
  * @property {string[]} values what it names of the entity
  * @property {number | null} row that entity's
+ * @property {boolean} [unpicked] whether only the wizard's own words keep it
  * @typedef {{sentence: Sentence, start: number, end: number}} Place
  */
 
@@ -110,7 +111,9 @@ export function reword({ text, sentences }, next) {
   const reworded = [...held].filter((old) => !places.some((place) => place.sentence === old));
   const rename = renaming([...reworded, ...[...held].filter(offers)], next);
   // A sentence that the wizard has deleted stays out. An offer that was implicit gets its words.
-  const worded = sentences.filter((old) => old.text || !held.has(old) || names(typed, old));
+  const worded = sentences.filter((old) =>
+    held.has(old) ? old.text || names(typed, old) : !old.unpicked,
+  );
   const fresh = next.filter(({ topic }) => !worded.some((old) => old.topic === topic));
   const unplaced = new Map(next.map((sentence) => [sentence.topic, sentence]));
 
@@ -131,7 +134,8 @@ export function reword({ text, sentences }, next) {
   // The wizard's own words for a sentence outlast its button, and so do its acts.
   const left = [...held].filter((old) => !next.some(({ topic }) => topic === old.topic));
   const stillSaid = said(words, [...next, ...left]);
-  return { text: words, sentences: [...next, ...left.filter((old) => stillSaid.has(old))] };
+  const kept = left.filter((old) => stillSaid.has(old)).map((old) => ({ ...old, unpicked: true }));
+  return { text: words, sentences: [...next, ...kept] };
 }
 
 /**
