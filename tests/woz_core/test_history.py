@@ -2,6 +2,8 @@
 
 import html
 import json
+import sqlite3
+from contextlib import closing
 
 import pandas as pd
 import pytest
@@ -173,6 +175,40 @@ def test_a_renamed_condition_is_the_same_one_unless_it_is_retired(folder):
     configure(folder, retired=["a"])
     assert conditions(folder) == ["a", "d", "d"]
     assert "The condition 'a' has ended" in notes(folder)
+
+
+def test_a_condition_that_gives_way_to_two_with_its_keys_is_neither_of_them(folder):
+    visit(folder, "clean", subjects=1)
+    configure(folder, conditions={"polite": {}, "terse": {}})
+    assert conditions(folder) == ["clean"]
+    visit(folder, "terse", subjects=1)
+    configure(folder, conditions={"plain": {}})
+    assert conditions(folder) == ["clean", "terse"]
+
+
+@pytest.mark.parametrize("stored_by", ["today's", "an earlier wozlab"])
+def test_a_withdrawal_leaves_the_earlier_selves_their_numbers(folder, stored_by):
+    for delay in (1, 2, 3):
+        configure(folder, conditions={"clean": {"reply_delay": delay}})
+        visit(folder, "clean")
+    with closing(sqlite3.connect(folder / "study.db")) as database, database:
+        database.execute("UPDATE sessions SET recruit = 'PROLIFIC_PID=abc' WHERE id = 'v3'")
+        database.execute("UPDATE sessions SET at = at + 1")
+        if stored_by != "today's":
+            database.execute("DELETE FROM facts")
+    wozlab.withdraw(folder, "s3")
+    assert conditions(folder) == ["clean@1", "clean@1", "clean@2", "clean", "clean"]
+
+
+def test_an_import_of_older_dialogues_leaves_the_earlier_selves_their_numbers(folder):
+    visit(folder, "clean", subjects=1)
+    with closing(sqlite3.connect(folder / "study.db")) as database, database:
+        database.execute("UPDATE sessions SET at = 9000000000000")
+    configure(folder, conditions={"clean": NOISY})
+    add_dialogues(Study(folder), [dialogue("old", condition="clean")])
+    configure(folder, conditions={"clean": {"reply_delay": 1}})
+    named = {d.id: d.condition for d in wozlab.dialogues(folder)}
+    assert named == {"v0-1": "clean@1", "old": "clean@2"}
 
 
 def test_a_new_design_keeps_a_condition_only_under_its_own_name(folder):

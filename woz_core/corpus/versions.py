@@ -1,7 +1,6 @@
 """Reading each record under the version of the study that it was made with."""
 
 from collections.abc import Mapping
-from operator import attrgetter
 
 from woz_core.corpus.records import Answer
 from woz_core.corpus.replay import Replay
@@ -15,10 +14,10 @@ from woz_core.study.schema import StudyFile
 
 def read_history(reading: Transaction, study: Study) -> History:
     """The versions that sessions began under, and then the study as it is."""
-    sessions, today = sorted(reading.sessions(), key=attrgetter("at")), study.source.version
+    today = study.source.version
     earlier = {
         version: Document(STUDY_FILE, reading.version(version).study).validate(StudyFile)
-        for version in dict.fromkeys(session.study_version for session in sessions)
+        for version in reading.versions_used()
         if version != today
     }
     return History(earlier | {today: study.file})

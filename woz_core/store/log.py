@@ -19,6 +19,7 @@ from woz_core.study.folder import StudySource
 Entry = Session | Event | Erasure
 SessionLog = tuple[Session, list[Event]]
 UNSCRUBBED = "unscrubbed"  # the fact that stands while erased text may be left in the files
+_PLACE = "place of version "  # starts the name of the fact that says how many came before it
 BATCH = 500  # rows prepared at a time
 _decode_body = msgspec.json.Decoder(AnyBody).decode
 _encode = msgspec.json.Encoder().encode
@@ -137,9 +138,25 @@ class Transaction:
         versions = tables.study_versions
         known = sa.select(versions.c.version).where(versions.c.version == source.version)
         if self.connection.scalar(known) is None:
+            self.record(_PLACE + source.version, str(len(self.versions())))
             text = without_key(source.study, "redact")
             row = {"version": source.version, "study": text, "entities": source.table}
             self.connection.execute(versions.insert(), row)
+
+    def versions_used(self) -> list[str]:
+        """Those that sessions began under, in the order in which they were stored.
+
+        Earlier wozlabs did not record that order, so theirs come first, by their first sessions.
+        A receipt has no time, and is left out.
+        """
+        query = (
+            sa.select(_sessions.c.study_version)
+            .where((_sessions.c.subject != "") | _sessions.c.recruit.is_(None))
+            .group_by(_sessions.c.study_version)
+            .order_by(sa.func.min(_sessions.c.at), _sessions.c.study_version)
+        )
+        versions, facts = self.connection.scalars(query).all(), self.facts()
+        return sorted(versions, key=lambda version: int(facts.get(_PLACE + version, -1)))
 
     def version_texts(self) -> dict[str, str]:
         versions = tables.study_versions.c

@@ -120,26 +120,42 @@ def identify(
 def _follow_renaming(
     versions: Sequence[Meanings], retired: Collection[str], designs: Sequence[Hashable]
 ) -> dict[_Entry, _Entry]:
-    """From each entry to the latest one that is the same thing. The latest come first."""
+    """From each entry to the latest one that is the same thing. The latest come first.
+
+    Entries with one meaning are paired in order, and only if as many have come as have gone. If
+    one condition gives way to two with its keys, nothing shows that either is the old one.
+    """
     beside: dict[str, set[str]] = defaultdict(set)
     for version in versions:
         for name in version:
             beside[name].update(version)
     latest: dict[_Entry, _Entry] = {}
     aliases: dict[_Entry, set[str]] = defaultdict(set)
-    later: dict[Hashable, list[_Entry]] = defaultdict(list)  # the nearest version's first
+    # By design and meaning, the entries of each later version, the nearest version first.
+    later: dict[Hashable, list[list[_Entry]]] = defaultdict(list)
     for version, design in zip(versions[::-1], designs[::-1], strict=True):
-        entries = [_Entry(*pair) for pair in version.items()]
-        for entry in (entry for entry in entries if entry not in latest):
-            heirs = (latest[other] for other in later[design, entry.meaning])
-            heir = next((h for h in heirs if beside[entry.name].isdisjoint(aliases[h])), entry)
-            # A retired one still takes its heir, so that its neighbours keep theirs.
-            latest[entry] = entry if entry.name in retired else heir
-            aliases[heir].add(entry.name)
-            aliases[entry].add(entry.name)
-        for entry in reversed(entries):
-            later[design, entry.meaning].insert(0, entry)
+        for meaning, alike in _by_meaning(version).items():
+            gone = [entry for entry in alike if entry not in latest]
+            met = {name for entry in gone for name in beside[entry.name]}
+            candidates = (
+                [latest[other] for other in others if met.isdisjoint(aliases[latest[other]])]
+                for others in later[design, meaning]
+            )
+            heirs = next(filter(None, candidates), [])
+            for entry, heir in zip(gone, heirs if len(heirs) == len(gone) else gone, strict=True):
+                # A retired one still takes its heir, so that its neighbours keep theirs.
+                latest[entry] = entry if entry.name in retired else heir
+                aliases[heir].add(entry.name)
+                aliases[entry].add(entry.name)
+            later[design, meaning].insert(0, alike)
     return latest
+
+
+def _by_meaning(version: Meanings) -> dict[Meaning, list[_Entry]]:
+    entries: dict[Meaning, list[_Entry]] = defaultdict(list)
+    for name, meaning in version.items():
+        entries[meaning].append(_Entry(name, meaning))
+    return entries
 
 
 def turn_rating_name(file: StudyFile) -> str:
