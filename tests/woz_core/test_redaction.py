@@ -102,6 +102,12 @@ names = st.sampled_from(
         ("Annika  LARSSON", "larsson"),
         ("larsson, annika", "annika"),
         ("Ms Larsson's", "larsson"),
+        ("AnnikaLarsson", "larsson"),
+        ("Mr. Green", "mr"),
+        ("flynn@example", "flynn"),
+        ("flynn@example,org", "org"),
+        ("9125-7250", "7250"),
+        ("31255-43215", "43215"),
         ("zoe\u0308 o\u2019brien", "brien"),
         ("oh seven seven double oh nine double oh five five five", "five"),
     ]
@@ -116,6 +122,7 @@ harmless = st.one_of(
             *("12.03.2027-15.03.2027", "2027-03-15 10:30", "10.30 - 11.45", "0900-1700"),
             *("9,000-12,000", "1,250,000", "1.250.000", "9.99-12.50", "500-1200", "green"),
             *("meet @ 7.30", "look at example.org", "1, 2, 3, 4, 5, 6, 7", "from 2015"),
+            *("12345.67", "1.4 1.6 1.8 2.0", "1.234.568", "8995 - 10495", "7 250-9 125"),
         ]
     ),
 )
@@ -159,12 +166,12 @@ def test_no_format_holds_a_secret_from_any_place(tmp_path, format):
 
 def test_the_parts_of_a_secret_go_from_its_subjects_other_turns_and_no_one_elses(tmp_path):
     gave = dialogue("a", text="I am Will Green, 07700 902015, quorra@x.org", condition="x")
-    echo = "Mr Green, will quorra on 07700 take the Green Arrow from 2015?"
+    echo = "Green, will quorra on 07700 take the Green Arrow from 2015?"
     corpus = [gave, everywhere("b", echo, subject="a", condition="y")]
     corpus += [everywhere("c", echo, condition="y")]
     lines = exported(cars(tmp_path), corpus, condition="y")
     assert lines["b"]["turns"][0]["system"]["text"] == (
-        "Mr Green, [redacted] [email] on [phone] take the Green Arrow from 2015?"
+        "Green, [redacted] [email] on [phone] take the Green Arrow from 2015?"
     )
     assert lines["c"]["turns"][0]["system"]["text"] == echo
 

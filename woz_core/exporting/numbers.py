@@ -27,6 +27,11 @@ _NO_PHONE = re.compile(
     r")(?!\d)"
 )
 _THOUSANDS = re.compile(r"(?<=\d)[.\s](?=\d{3}(?!\d))")
+_DECIMAL = r"(?:0|[1-9]\d{0,5})\.\d\d?"
+# These count only as a whole run of digits: 12345.67, sizes such as 1.4 1.6 2.0, and 1.234.567.
+_FIGURES = re.compile(rf"{_DECIMAL}(?:[\s/]++{_DECIMAL})*|[1-9]\d?(?:\.\d{{3}}){{2}}")
+_PRICE = r"[1-9]\d{2,4}[059]"
+_PRICE_RANGE = re.compile(rf"({_PRICE})\s*+[{_DASH}]\s*+({_PRICE})")
 _WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _DIGITS = {word: str(n) for n, word in enumerate(_WORDS)} | {"oh": "0", "o": "0", "nought": "0"}
 _TIMES = {"double": 2, "triple": 3, "treble": 3}
@@ -45,10 +50,14 @@ class Numbers:
 
     def __init__(self, own: Iterable[str]) -> None:
         self._own: set[str] = set()
+        amounts = set()
         for text in own:
             for run in (text[start:end] for start, end in _runs(text)):
                 parts = (run, *run.split("/"), *_GROUP.findall(run))
                 self._own.update(_digits(part).lstrip("0") for part in parts)
+                if run[0] != "0" and 4 <= len(digits := _digits(run)) < FEWEST_DIGITS:
+                    amounts.add(int(digits))
+        self._span = range(min(amounts, default=1), max(amounts, default=0) + 1)
 
     def find(self, text: str) -> Iterator[Number]:
         """Each run of digits that is not known to be harmless, however short."""
@@ -90,7 +99,17 @@ class Numbers:
             groups = map(_digits, _GROUP.findall(reading))
             return sum(len(group) for group in groups if not self._is_amount(group))
 
-        return run[0] != "+" and min(map(unexplained, (run, _THOUSANDS.sub("", run)))) <= 2
+        readings = (run, _THOUSANDS.sub("", run))
+        if _FIGURES.fullmatch(run) or any(map(self._is_price_range, readings)):
+            return True
+        return run[0] != "+" and min(map(unexplained, readings)) <= 2
+
+    def _is_price_range(self, run: str) -> bool:
+        """Such as `8995 - 10495`, if the study has amounts of that size."""
+        if not (match := _PRICE_RANGE.fullmatch(run)):
+            return False
+        low, high = map(int, match.groups())
+        return low < high <= 3 * low and (low in self._span or high in self._span)
 
     def _is_amount(self, digits: str) -> bool:
         """A year, a round number or one of the study's own."""

@@ -15,6 +15,7 @@ from woz_core.words import fold
 Kind = Literal["email", "phone", "redacted"]
 _SHORTEST_PIECE = 4  # digits of a number, from which a repetition of them is masked
 _COMMON = 3  # a word that is in so many of the study's values and texts
+_TITLES = [title + dot for title in ("mr", "mrs", "ms", "miss", "dr") for dot in ("", ".")]
 _CHAR = rf"[^\W{UNSPACED}]"  # Chinese and Japanese set no space around an address
 _NAME = rf"(?:{_CHAR}|-)++"
 _DOT = r"(?:\s*+[(\[]dot[)\]]\s*+|\s++dot\s++)"
@@ -25,6 +26,7 @@ _ADDRESS = re.compile(
     rf"|\s*+(?:[@\uff20]|[(\[]at[)\]])\s*+(?:{_NAME}(?:\.|\s++\.\s++|{_DOT})){{1,5}}{_ENDING}"
     rf"|\s++at\s++(?:{_NAME}{_DOT}){{1,5}}{_ENDING}"
     rf"|(?P<or_site>\s++at\s++(?:{_NAME}\.){{1,5}}[a-z]{{2,3}}(?![\w\-]))"
+    rf"|@(?!\d){_NAME}(?:,[a-z]{{2,3}}\b)?"  # with its ending left out or mistyped
     r")",
     re.IGNORECASE,
 )
@@ -49,7 +51,8 @@ class Detector:
     """`cells` are the entities' values, and `texts` the study's other words.
 
     Each word of a listed phrase is personal by itself. A common word, such as "Green" or "Road", is
-    so only among the `Traces` of a subject who gave some other part of the phrase.
+    so only after a title such as "Mr", and among the `Traces` of a subject who gave the phrase or a
+    rarer word of it.
     """
 
     def __init__(
@@ -76,6 +79,8 @@ class Detector:
                 if text in cells:
                     self._values.add(text, None)
         for word, phrase in parts:
+            for title in _TITLES:
+                self._listed.add(f"{title} {word}", phrase)
             if fold(word) in ORDINARY or uses[fold(word)] >= _COMMON:
                 self._common[phrase].append(word)
             else:
@@ -144,7 +149,7 @@ def masked(text: str, finds: Iterable[Find]) -> str:
 
 
 def _addresses(text: str) -> Iterator[Find]:
-    possible = ("." in text or "dot" in text.lower()) and _AT.search(text)  # far quicker to tell
+    possible = "@" in text or (("." in text or "dot" in text.lower()) and _AT.search(text))
     for match in _ADDRESS.finditer(text) if possible else ():
         # "Look at example.org" names a site, whereas "annika at example.org" is an address.
         if not (match["or_site"] and fold(match["user"]) in ORDINARY):
@@ -156,9 +161,10 @@ def _address_parts(address: str) -> list[str]:
 
 
 def _name_parts(phrase: str) -> Iterator[str]:
-    """Its words, also as an understander spells them. Not initials, numbers, "the" or "van"."""
+    """Its words, also run together and as an understander spells them. Not initials or "van"."""
     if any(_addresses(phrase)):
         return
+    yield from ["".join(words)] if len(words := phrase.split()) > 1 else ()
     for word in re.findall(r"[^\s,;.@()\"\-]+", phrase):
         minor = word.islower() and (word in EVERYDAY or (len(word) < 4 and not phrase.islower()))
         if any(map(str.isalpha, word)) and not minor:
