@@ -13,7 +13,7 @@ import wozlab
 from woz_core.language.noise import NoisyChannel, spoken, word_errors
 from woz_core.study.protocol import balanced_orders
 from woz_core.study.questions import Question, expand, failed_checks, is_complete, scores
-from woz_core.study.wording import PAGES, VOICE
+from woz_core.study.wording import PAGES, WITH_SOUND
 
 
 def scored(name, *answers):
@@ -94,7 +94,8 @@ def test_orders_balance_both_position_and_what_comes_before(count):
 def test_check_gives_the_counterbalancing_table_and_what_is_left_in_english(folder):
     checked = wozlab.check(folder)
     assert (len(checked.orders), checked.tasks) == (6, 9)
-    assert checked.notes[0].count("pages.") == len(PAGES) - len(VOICE) - 1  # it has no sound
+    assert checked.notes[0].count("pages.") == len(PAGES) - len(WITH_SOUND) - 1
+    assert "voice" not in checked.notes[0]
     assert "templates.reqmore" in checked.notes[0]
     assert "templates.request," not in checked.notes[0]  # each slot has its own
     assert "40 subjects do not divide evenly over 6" in checked.notes[1]

@@ -10,7 +10,7 @@ from woz_core.study.document import Document
 from woz_core.study.folder import STUDY_FILE, Study
 from woz_core.study.questions import AGREEMENT, Question, bundled_words
 from woz_core.study.schema import StudyFile
-from woz_core.study.wording import BY_EITHER, BY_PEOPLE, BY_PROGRAM, PAGES, VOICE
+from woz_core.study.wording import BY_EITHER, BY_PEOPLE, BY_PROGRAM, PAGES, WITH_SOUND
 from woz_core.words import fold
 
 _TEXTS = ("consent", "instructions", "debrief")
@@ -22,7 +22,8 @@ def untranslated(study: Study) -> list[str]:
     file = study.file
     if file.is_english:
         return []
-    unused = () if any(condition.has_sound for condition in file.conditions.values()) else VOICE
+    has_sound = any(condition.has_sound for condition in file.conditions.values())
+    unused = () if has_sound else WITH_SOUND
     keys = [key for key in _TEXTS if key not in file.model_fields_set]
     keys += [f"pages.{key}" for key in PAGES if key not in file.pages and key not in unused]
     keys += [f"templates.{key}" for key in _default_templates(study)]

@@ -24,6 +24,15 @@ VOICE = {  # those that a page with sound needs at hand
     "not_yet": "Please wait for the reply first.",
     "no_voice": "This browser has no voice of its own to speak with. Another browser may have one.",
 }
+WITH_SOUND = {  # all that only a study with sound shows
+    "consent_voice": (
+        "Your voice is recorded while you hold the talk button. The recordings are stored with "
+        "your answers, and researchers may listen to them. A voice can identify its speaker."
+    ),
+    "debrief_voice": "Researchers may have listened to your recordings during the conversations.",
+    "exit_sound": "Sorry, this study needs sound that works on your device.",
+    **VOICE,
+}
 PAGES = {
     "welcome": "Thank you for your interest in this study.",
     "start": "Start",
@@ -84,13 +93,7 @@ PAGES = {
     "return": "Send in your code",
     "return_prolific": "There is no code. Please go back to Prolific and return your submission.",
     "return_mturk": "There is nothing to submit. Please return this HIT.",
-    "consent_voice": (
-        "Your voice is recorded while you hold the talk button. The recordings are stored with "
-        "your answers, and researchers may listen to them. A voice can identify its speaker."
-    ),
-    "debrief_voice": "Researchers may have listened to your recordings during the conversations.",
-    "exit_sound": "Sorry, this study needs sound that works on your device.",
-    **VOICE,
+    **WITH_SOUND,
 }
 RIGHT_TO_LEFT = ("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi")
 
