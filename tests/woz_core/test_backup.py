@@ -160,6 +160,14 @@ def test_a_backup_that_was_out_of_reach_catches_up(cafes, tmp_path, restored):
     assert wizard_key(folder) == newer
 
 
+def test_a_withdrawal_in_a_backup_names_an_original_that_still_holds_them(cafes, tmp_path):
+    stick = wozlab.backup(cafes, tmp_path / "stick").path
+    note = f"a backup of {cafes}, which still holds them"
+    assert note in str(wozlab.withdraw(stick, "a").notes)
+    wozlab.withdraw(cafes, "a")
+    assert note not in str(wozlab.withdraw(stick, "a").notes)
+
+
 def test_a_withdrawal_in_a_copy_leaves_the_originals_backups_alone(cafes, tmp_path):
     outside, everyone = Path(wozlab.backup(cafes, tmp_path / "stick").path), subjects(cafes)
     inside = Path(wozlab.backup(cafes).path).relative_to(cafes)

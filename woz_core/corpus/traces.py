@@ -10,7 +10,7 @@ from typing import NamedTuple
 from woz_core.files import DRAFT, remove, remove_if_abandoned
 from woz_core.store import journal
 from woz_core.store.backends import PostgreSQL
-from woz_core.store.copies import Copy, copies_made
+from woz_core.store.copies import Copy, copies_made, originals
 from woz_core.store.database import EventStore
 from woz_core.store.events import VISITS, Session
 from woz_core.store.log import Transaction
@@ -79,6 +79,7 @@ def remains(study: StudyFolder, store: EventStore, sessions: Sequence[Session]) 
     ids = {session.id for session in sessions}
     with store.reading() as reading:
         copies, span = copies_made(reading), _time_in_study(reading, sessions)
+        sources = [StudyFolder(folder) for folder, at in originals(reading).items() if at in span]
     backups = backups_of(study, copies)
     reached = [backup for backup in backups if _has_erased(backup, sessions)]
     held = _backups_that_held_them(study, backups, copies, span)
@@ -94,6 +95,12 @@ def remains(study: StudyFolder, store: EventStore, sessions: Sequence[Session]) 
         old = (study.sqlite, journal.beside(study.sqlite))
         earlier += (str(path.resolve()) for path in old if path.exists())
     notes = [OUT_OF_REACH] if unreached else []
+    notes += (
+        f"This study is a backup of {source.folder}, which still holds them. Withdraw them there "
+        "too, or delete it."
+        for source in sources
+        if source.has_database and not _has_erased(source, sessions)
+    )
     if lists := [str(f.definition.resolve()) for f in (study, *reached) if _lists_names(f)]:
         notes.append(f"If a word under `redact` is theirs, delete it from {', '.join(lists)}.")
     notes += [ON_POSTGRESQL] if isinstance(store.backend, PostgreSQL) else []

@@ -79,13 +79,18 @@ def _forget(study: StudyFolder, copy: Copy) -> None:
 
 
 def note_original(backup: Transaction, study: StudyFolder) -> None:
-    backup.record(_ORIGINAL + _storable(study.folder), "")
+    backup.record(_ORIGINAL + _storable(study.folder), str(now()))
 
 
-def originals(reading: Transaction) -> list[Path]:
-    """The folders that this database was backed up from, as far as they are within reach."""
-    names = (fact.removeprefix(_ORIGINAL) for fact in reading.facts() if fact.startswith(_ORIGINAL))
-    return [Path(name) for name in names if os.path.isdir(name)]  # noqa: PTH112 (never raises)
+def originals(reading: Transaction) -> dict[Path, int]:
+    """The folders within reach that this database was backed up from, and when."""
+    facts = reading.facts().items()
+    times = {fact.removeprefix(_ORIGINAL): at for fact, at in facts if fact.startswith(_ORIGINAL)}
+    return {
+        Path(name): int(at or 0)
+        for name, at in times.items()
+        if os.path.isdir(name)  # noqa: PTH112 (never raises)
+    }
 
 
 def _storable(place: Path | str) -> str:
