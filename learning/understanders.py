@@ -42,6 +42,7 @@ def load(study: Study, name: str) -> Understander:
     if not (re.fullmatch(r"[0-9a-f]+", name) and copy.is_file()):
         raise WozlabError(
             f"{copy}: no such file, and the policy understands by it. Restore it from a backup, or "
-            "use a policy that is learned anew."
+            "use a policy that is learned anew. To start a condition afresh, rename it and list "
+            "its old name under `retired`."
         )
     return Understander(study.spotter, load_readers(copy, study.domain, any_slots=True))

@@ -168,6 +168,14 @@ def test_a_withdrawal_in_a_backup_names_an_original_that_still_holds_them(cafes,
     assert note not in str(wozlab.withdraw(stick, "a").notes)
 
 
+def test_a_withdrawal_warns_against_deleting_what_a_condition_under_way_needs(cafes):
+    (pinned := cafes / "models" / "understanders" / "0a.npz").parent.mkdir(parents=True)
+    pinned.touch()
+    result = wozlab.withdraw(cafes, "a")
+    assert result.earlier == [str(pinned)]
+    assert "Delete them once it has ended" in result.notes[0]
+
+
 def test_a_withdrawal_in_a_copy_leaves_the_originals_backups_alone(cafes, tmp_path):
     outside, everyone = Path(wozlab.backup(cafes, tmp_path / "stick").path), subjects(cafes)
     inside = Path(wozlab.backup(cafes).path).relative_to(cafes)

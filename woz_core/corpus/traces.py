@@ -31,6 +31,10 @@ OUT_OF_REACH = (
     "A backup on this list could not be reached or changed, or was made from another copy of the "
     "study. If you keep it, plug it in, make it writable, and withdraw them from it too."
 )
+STILL_NEEDED = (
+    "A condition that is under way cannot run without its policy and its file in "
+    "models/understanders, and no fit remakes those. Delete them once it has ended."
+)
 _REDACT_KEY = re.compile(rb"^[^#\n]*\bredact\W?\s*:", re.IGNORECASE | re.MULTILINE)
 
 
@@ -95,6 +99,8 @@ def remains(study: StudyFolder, store: EventStore, sessions: Sequence[Session]) 
         old = (study.sqlite, journal.beside(study.sqlite))
         earlier += (str(path.resolve()) for path in old if path.exists())
     notes = [OUT_OF_REACH] if unreached else []
+    pinned = (study.models / "understanders").resolve()
+    notes += [STILL_NEEDED] if any(Path(name).parent == pinned for name in earlier) else []
     notes += (
         f"This study is a backup of {source.folder}, which still holds them. Withdraw them there "
         "too, or delete it."
