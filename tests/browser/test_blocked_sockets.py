@@ -75,3 +75,21 @@ def test_with_no_connection_a_subject_can_leave_be_debriefed_and_withdraw(visit,
     button(page, "Start").click()
     leave(page)
     expect(page.locator("main")).to_contain_text("could not stay connected")
+
+
+def test_the_way_out_needs_a_form_leaves_no_draft_and_reports_a_late_withdrawal(visit, server):
+    subject, _ = greeted(server)
+    page = visit(f"{server.address}/chat/{subject.auth['token']}")
+    page.locator("#message").fill("unsent")
+    way_out = f"{page.url}/leave"
+    assert page.request.head(way_out, max_redirects=0).status == 200
+    page.goto(way_out)
+    assert subject.ask("sync", 0)["stage"] == "talking"
+    assert "unsent" in page.evaluate("JSON.stringify(localStorage)")
+    button(page, "Leave the study").press("Enter")
+    expect(page.get_by_role("heading", name="About this study")).to_be_visible()
+    page.wait_for_load_state()
+    assert page.evaluate("localStorage.length") == 0
+    subject.send("submit", stage="debrief", choice="yes")
+    button(page, "Withdraw and delete my data").press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("too late")

@@ -17,21 +17,24 @@ from woz_web.sessions.session import LiveSession
 def add_routes(app: Flask, lab: Lab, access: Access) -> None:
     @app.route("/chat/<token>/leave", methods=["GET", "POST"])
     def way_out(token: str) -> ResponseReturnValue:
-        """Until they have left it asks whether to. Then it shows the pages that the chat would."""
+        """Asks whether to leave, and then shows the same debrief and last page as the chat."""
         session: LiveSession = g.visit
         g.platform = recruitment.platform_origins(session.file.recruitment)
         view = subject_view.for_subject(session, session.shown, access.keys.sign)
         page: Any = view["page"] if session.replay.exit else None
         choice = request.form.get("choice")
-        doubt = page and choice == "no" and "sure" not in request.form and page.get("confirm")
-        if request.method == "GET" or doubt:
+        withdraws = choice == "no" and not session.withdrawn
+        too_late = withdraws and not session.may_withdraw  # they chose otherwise in another tab
+        asks_first = withdraws and not too_late and "sure" not in request.form
+        if request.method != "POST" or too_late or asks_first:
             return render_template(
                 "way-out.html",
                 study=session.file,
                 token=token,
                 page=page,
-                doubt=doubt,
-                question=session.dialogue and view["leaveConfirm"],
+                too_late=too_late,
+                asks_first=asks_first,
+                question=view["leaveConfirm"],
             )
         if not page:
             lab.write(session, lambda: steps.cut_off(session))
