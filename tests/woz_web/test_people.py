@@ -118,6 +118,32 @@ def test_without_an_id_someone_turned_away_is_known_by_their_browser(stage, fold
     assert [visit.withdrawn for visit in (first, again, stranger)] == [True, True, False]
 
 
+@pytest.mark.study(opening=[{"id": "job", "text": "Your job?", "type": "text"}])
+def test_without_an_id_someone_who_gave_up_waiting_withdraws_both_visits(stage, folder):
+    first = stage.waiting()
+    stage.subject(first, commands.Submit, stage="opening", answers={0: "beekeeper"})
+    stage.subject(first, commands.Leave)
+    again = stage.lab.admit(before=first)
+    assert stage.lab.admit(before=first) is again is not first
+    stage.subject(again, commands.Leave)
+    stage.subject(again, commands.Submit, stage="done", choice="no")
+    assert b"beekeeper" not in stored(folder)
+    assert fates(folder) == {"withdrew": 1}
+
+
+@prolific
+def test_a_withdrawal_in_an_old_tab_debriefs_the_dialogue_that_it_ends(stage):
+    first = an_hour_passes(stage, answers_and_waits(stage, "s1", "beekeeper"))
+    second = answers_and_waits(stage, "s1", "apiarist")
+    stage.wizard(second, commands.Take)
+    sent = {}
+    stage.lab.ledger.listeners.append(lambda visit, *_: sent.update({visit: page_of(visit)}))
+    stage.subject(first, commands.Submit, stage="done", choice="no")
+    assert [second.file.debriefing in sent[v]["text"] for v in (first, second)] == [False, True]
+    assert sent[first]["buttons"] == sent[second]["buttons"] == {}
+    assert sent[second]["payment"]["code"]
+
+
 @prolific
 @pytest.mark.parametrize("withdrawn_then", [False, True])
 def test_visits_that_an_earlier_release_gave_two_pseudonyms_are_one_person(folder, withdrawn_then):

@@ -14,7 +14,7 @@ _COLUMNS = (
     Column("exit", "text", "How their part in the study ended, or `unfinished`"),
     Column("code", "text", "The code on their last page. Empty if it gave none"),
     Column("source", "text", "`live`, or `pilot` for the pilot link and MTurk's sandbox"),
-    Column("other_submissions", "text", "Any others that they came with, which need no payment"),
+    Column("other_submissions", "text", "Any others that they came with. Pay a person only once"),
 )
 
 

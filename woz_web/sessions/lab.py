@@ -81,19 +81,24 @@ class Lab:
         recruit: str | None = None,
         before: LiveSession | None = None,
     ) -> LiveSession:
-        """A new visit, unless the person has one at which they were not turned away.
+        """Start a visit. Someone who may not try again gets the visit that they already have.
 
         `before` is the last visit in their browser. With no id to go by, it is taken to be their
-        own if it was turned away, so that their withdrawal leaves nothing behind.
+        own if it ended before any dialogue, so that their withdrawal leaves nothing behind.
         """
         name, version = secrets.token_hex(6), self.edition.study.source.version
-        own = before if before and before.replay.turned_away and not recruit else None
+
+        def may_try_again(visit: LiveSession) -> bool:
+            gave_up = visit.replay.exit == "left_early" and not (visit.dialogue or visit.withdrawn)
+            return visit.replay.turned_away or (gave_up and not recruit)
+
+        own = before if before and not recruit and may_try_again(before) else None
 
         def known() -> LiveSession | None:
             return own.visits[-1] if own else self.ledger.returning(source, recruit)
 
         def decide() -> list[Entry]:
-            if (earlier := known()) and not earlier.replay.turned_away:
+            if (earlier := known()) and not may_try_again(earlier):
                 return []
             subject = earlier.record.subject if earlier else f"subject-{name}"
             link = recruit or (earlier.recruit if earlier else None)
@@ -108,7 +113,7 @@ class Lab:
         return known() or self.sessions[name]
 
     def relink(self, session: LiveSession, recruit: str) -> None:
-        """A platform takes only the submission that the recruit holds now."""
+        """Note a recruit's new assignment or session id, which is now the one to pay."""
         self.write(
             session, lambda: [Relinked(recruit)] if recruitment.is_new(session, recruit) else []
         )

@@ -139,7 +139,7 @@ class LiveSession:
     @property
     def may_withdraw(self) -> bool:
         """At the debrief, or on the last page of someone who had none but did give consent."""
-        if self.stage == "done" and not self.dialogue:
+        if self.stage == "done" and not (self.dialogue or self.withdrawn):
             return any(visit.replay.consented for visit in self.visits)
         return self.stage == "debrief"
 

@@ -64,8 +64,7 @@ def _page(session: LiveSession, sign: Callable[[str], str]) -> View | None:
     elif stage == "instructions":
         page["text"] = file.instructions
     elif stage == "debrief":
-        debrief = voice.with_notice(file, file.debriefing, "debrief_voice")
-        page["text"] = f"{debrief}\n\n{words['withdraw_note']}"
+        page["text"] = f"{_debrief(session)}\n\n{words['withdraw_note']}"
         page["buttons"] = {"yes": words["keep"], "no": words["withdraw"]}
         page["confirm"] = words["withdraw_confirm"]
     elif reason := session.replay.exit:
@@ -86,4 +85,12 @@ def _last_page(session: LiveSession, reason: Exit, sign: Callable[[str], str]) -
         sentences.append(words[f"return_{settings.platform}"])
     if session.may_withdraw:
         page |= {"buttons": {"no": words["withdraw"]}, "confirm": words["withdraw_confirm"]}
-    return page | {"text": " ".join(sentences)}
+    text = " ".join(sentences)
+    # A withdrawal from another page, or by command, ends a dialogue with no code and no debrief.
+    if session.withdrawn and reason == "left_early" and session.replay.code is None:
+        text += f"\n\n{_debrief(session)}"
+    return page | {"text": text}
+
+
+def _debrief(session: LiveSession) -> str:
+    return voice.with_notice(session.file, session.file.debriefing, "debrief_voice")
