@@ -1,4 +1,4 @@
-"""Carrying withdrawals and revocations from the log to the study's files and backups."""
+"""Applies withdrawals and revoked keys to the study's recordings, other files and backups."""
 
 from contextlib import suppress
 

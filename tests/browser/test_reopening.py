@@ -60,7 +60,7 @@ def test_a_blind_opinion_replaces_nothing_and_the_dispute_can_be_settled(visit, 
 
     start(page, "ann", "lack my verdict")
     expect(page.locator("#reason")).to_contain_text("You have not said")
-    keys(page, "y", "]")
+    keys(page, "y", "Enter")
     expect(page.locator("#done")).to_be_visible()
     assert counts() == ("Ann", CHEAP, True)
 
@@ -72,3 +72,15 @@ def test_a_blind_opinion_replaces_nothing_and_the_dispute_can_be_settled(visit, 
     keys(page, "n")
     expect(page.locator("#no")).to_have_attribute("aria-pressed", "true")
     assert counts() == ("Ann", CHEAP, False)
+
+
+def test_going_on_from_a_verdict_confirms_no_acts(visit, server, folder):
+    add_dialogues(Study(folder), [dialogue("one", "imported", "cheap", parse_acts(THAI))])
+    page = visit(server.researcher_url)
+    page.goto(f"{server.address}/annotate")
+    start(page, "Ann", "lack my verdict")
+    expect(page.locator("#bench")).to_be_visible()
+    keys(page, "y", "Enter")
+    expect(page.locator("#done")).to_be_visible()
+    [only] = wozlab.dialogues(folder)
+    assert (only.verdict, only.user_turns[0].labeller) == (True, None)

@@ -210,7 +210,7 @@ def test_a_policy_gets_the_recognisers_list_and_an_annotator_makes_the_pair(
     assert {*map(str, user.heard[0].acts)} == WANTED
     assert (user.text, user.acts, user.misheard) == ("", None, None)
     staff = Staff(server)
-    [[dialogue, _, reason]] = staff.annotate("list")["items"]
+    [[dialogue, _, reason, _]] = staff.annotate("list")["items"]
     assert "written down" in reason
     assert "Type what was said" in staff.annotate("save", dialogue=dialogue, acts=[])["error"]
     staff.annotate("save", dialogue=dialogue, text="thai food", acts=["inform(food=thai)"])

@@ -67,7 +67,7 @@ def find_dialogue(reading: Transaction, name: str) -> tuple[str, int, Dialogue]:
         for dialogue in Replay(session, log).dialogues:
             if dialogue.id == name:
                 return session.id, log[-1].seq, dialogue
-    raise WozlabError("That dialogue is no longer in the study.")
+    raise WozlabError("The study has no such dialogue. Its id is wrong, or its subject withdrew.")
 
 
 def load_sessions(study: Study, best_only: bool = False) -> list[Replay]:

@@ -11,7 +11,14 @@ from msgspec import Meta, Struct
 
 from woz_core.acts import Act, format_acts
 from woz_core.corpus.collection import find_dialogue
-from woz_core.corpus.labellers import Opinion, annotations, counting, is_by, is_disputed
+from woz_core.corpus.labellers import (
+    Opinion,
+    annotations,
+    counting,
+    is_by,
+    is_disputed,
+    unify_names,
+)
 from woz_core.corpus.labelling import best_guess, read_acts
 from woz_core.corpus.records import Dialogue, Label, Turn, UserTurn
 from woz_core.errors import WozlabError
@@ -44,6 +51,7 @@ class Work(Struct, frozen=True):
 
 def view(study: Study, dialogue: Dialogue, work: Work) -> View:
     """Without the condition and the ratings, which could sway a verdict."""
+    unify_names([dialogue])
     latest = {fold(verdict.labeller): verdict for verdict in dialogue.verdicts}
     own, counts = latest.pop(fold(work.name), None), counting(dialogue.verdicts)
     others = [] if work.blind else latest.values()
@@ -114,7 +122,10 @@ def _user_of(dialogue: Dialogue, work: Work) -> UserTurn:
 
 
 def save(study: Study, store: EventStore, work: Work) -> tuple[Dialogue, bool]:
-    """With whether it is a second opinion that differs. The same thing twice adds nothing."""
+    """Returns the dialogue, and whether the work is a second opinion that differs from the first.
+
+    Saving the same thing twice adds nothing.
+    """
     with store.writing() as writing:
         session, seq, dialogue = find_dialogue(writing, work.dialogue)
         if dialogue.under_way:

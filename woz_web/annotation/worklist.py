@@ -45,6 +45,7 @@ class Item(NamedTuple):
     dialogue: str
     turn: int
     reason: str
+    for_verdict: bool = False  # it is listed for its dialogue's success, and not for its acts
 
 
 class Worklist(NamedTuple):
@@ -127,7 +128,7 @@ class _Lists:
         return not self._has_mine(opinions) and bool(opinions or not self._second)
 
     def _awaits_me(self, opinions: Sequence[Opinion]) -> bool:
-        """Whoever has overruled another in the open has had their say."""
+        """A dispute is listed for everyone but the annotator who last overruled another."""
         if not is_disputed(opinions):
             return False
         return opinions[-1].second_opinion or not is_by(opinions[-1], self._me)
@@ -135,7 +136,7 @@ class _Lists:
 
 def _last_turn(dialogue: Dialogue, reason: int) -> Item:
     last = max(number for number, turn in enumerate(dialogue.turns) if turn.user)
-    return Item(dialogue.id, last, REASONS[reason])
+    return Item(dialogue.id, last, REASONS[reason], for_verdict=True)
 
 
 def _doubt(turn: Turn, guess: Callable[[str, tuple[Act, ...]], Sequence[Act]]) -> int:

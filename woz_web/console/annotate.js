@@ -17,7 +17,7 @@ const player = typed("recording", HTMLAudioElement);
 const labeller = new Labeller(() => labeller.render(true));
 const shelf = new Shelf("annotation");
 
-/** @type {[dialogue: string, turn: number, reason: string][]} */
+/** @type {[dialogue: string, turn: number, reason: string, forVerdict?: boolean][]} */
 let items = [];
 let [place, left, simulated] = [0, 0, false];
 /** @type {import("./bench.js").Dialogue | undefined} */
@@ -163,12 +163,16 @@ async function save() {
   if (labeller.input.value) return addAct(labeller.input.value);
   if (await guessActs()) return;
   const changed = text.value === shownText ? null : text.value;
+  const [, listedTurn, , forVerdict] = items[place];
+  const untouched = changed === null && `${labeller.acts}` === `${labeller.label?.acts}`;
+  // The annotator was asked for a verdict, and has not checked this turn's acts.
+  if (forVerdict && untouched && turn === listedTurn) return open(place + 1);
   const before = dialogue;
   const goOn = await store({ text: changed, acts: hasActs ? labeller.acts : null, seen });
   if (dialogue === before) return;
   corrections.delete(here());
   if (!goOn) return show(turn);
-  if (turn !== items[place][1]) return show(items[place][1]);
+  if (turn !== listedTurn) return show(listedTurn);
   await open(place + 1);
 }
 

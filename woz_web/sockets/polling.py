@@ -1,7 +1,7 @@
-"""Holds long polling, for networks that block WebSockets, to the rules that a WebSocket meets.
+"""Checks on long polling, which pages use where a network blocks WebSockets.
 
-The gate sees the same events whichever way they come. What is left is that each poll is a request
-of its own, where a WebSocket is checked, metered and read in order as one connection.
+The gate checks events however they come. But each poll is an HTTP request of its own, so its origin
+and size are checked here, and one connection's requests are handled one at a time.
 """
 
 from collections.abc import Iterable
