@@ -71,7 +71,7 @@ class Service:
             self.process.send_signal(self.stop_signal)
             self.process.wait()
 
-    def _run(self, *command: str) -> "subprocess.CompletedProcess[bytes]":
+    def _run(self, *command: str) -> subprocess.CompletedProcess[bytes]:
         return subprocess.run(
             self._located([*command]), capture_output=True, cwd=self.folder, user=self.user
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,6 @@ from woz_core.state.space import RULED, Space, usual_space
 from woz_core.state.summaries.shape import Observation
 
 NO_ACTION = -1
-Seen = TypeVar("Seen")
 _QUESTIONS = {"request": moves.ASK, "expl-conf": moves.CONFIRM, "select": moves.SELECT}
 _OFFERS = [moves.OFFER, kinds.BY_CONSTRAINTS, kinds.BY_NAME]
 _PLAIN = {
@@ -33,7 +32,7 @@ _PLAIN = {
 }
 
 
-class Decision(NamedTuple, Generic[Seen]):
+class Decision[Seen](NamedTuple):
     seen: Seen  # what the caller's `look` made of the observation
     action: int  # NO_ACTION where the system did something that no allowed action does
     taken: int  # how many turns the user had taken
@@ -56,7 +55,7 @@ class Demonstrations(NamedTuple):
     advice: Array  # what `handcrafted` would have done, in a summary that it knows
     action: Array  # NO_ACTION where the system did something that no allowed action does
 
-    def part(self, rows: Array) -> "Demonstrations":
+    def part(self, rows: Array) -> Demonstrations:
         return Demonstrations(*(column[rows] for column in self))
 
 
@@ -87,7 +86,7 @@ def _look(rules: Handcrafted | None, seen: Observation) -> tuple[Array, Array, i
     return seen.features[0], seen.mask[0], rules.act(seen)[0] if rules else 0
 
 
-def decisions(
+def decisions[Seen](
     dialogue: Dialogue, vocabulary: Vocabulary, space: Space, look: Callable[[Observation], Seen]
 ) -> Iterator[Decision[Seen]]:
     """A decision counts if the turn before it is labelled."""

@@ -6,12 +6,9 @@ import pickle
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from typing import TypeVar
 
 from woz_core.errors import WozlabError, require_whole
 
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 MOST_WORKERS = 1024
 PATIENCE = 10  # seconds, for a scheduler to answer
 
@@ -23,12 +20,14 @@ def count_workers(jobs: int | None) -> int:
     return int(cpu_count()) if jobs in (None, -1) else require_whole("jobs", jobs, 1, MOST_WORKERS)
 
 
-def _numbered(work: Callable[[Job], Result], number: int, parcel: bytes) -> tuple[int, Result]:
+def _numbered[Job, Result](
+    work: Callable[[Job], Result], number: int, parcel: bytes
+) -> tuple[int, Result]:
     """Unpacked here, a job's arrays can be written to. numba would compile anew for others."""
     return number, work(pickle.loads(zlib.decompress(parcel)))
 
 
-def spread(
+def spread[Job, Result](
     work: Callable[[Job], Result], jobs: Sequence[Job], workers: int, scheduler: str | None = None
 ) -> Iterator[tuple[int, Result]]:
     """Each job's number and result, as it ends."""
@@ -58,7 +57,7 @@ def _connect(stack: ExitStack, scheduler: str) -> None:
         raise WozlabError(f"No Dask scheduler answers at {scheduler}: {error}") from None
 
 
-def aside(work: Callable[[], Result]) -> Callable[[], Result]:
+def aside[Result](work: Callable[[], Result]) -> Callable[[], Result]:
     """Start on another core, if there is one to be had. Calling what it returns waits for it."""
     from joblib.externals.loky import ProcessPoolExecutor  # the reusable one is joblib's own
 

@@ -141,7 +141,7 @@ def fit_goals(goals: Sequence[Goal], index: Index) -> tuple[GoalModel, float]:
     for goal in goals:
         for table, observation in choices_in(goal, index):
             seen[table].append(observation)
-    fits: list[Fitted] = list(map(fit_table, prior_goals(index), seen))
+    fits: list[Fitted] = list(map(fit_table, prior_goals(index), seen, strict=True))
     return GoalModel(*(fit.table for fit in fits)), fits[0].from_data
 
 

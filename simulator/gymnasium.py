@@ -49,7 +49,7 @@ class _Endless:
             seen, reward, done = self._environment.step(
                 chosen.astype(np.int64, casting="same_kind")
             )
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             top = self.mask.shape[1] - 1
             raise WozlabError(f"Give each environment one action from 0 to {top}.") from None
         self.mask = seen.mask.copy()

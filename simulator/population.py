@@ -64,7 +64,7 @@ def populate(
         """One habit, such as saying more at once, which moves every context in the same way."""
         return np.asarray(spread(width, *shape, 1) * outcomes)
 
-    moves = user.move.mean(axis=(2, 3, 4, 5)).reshape(UNTILTED.move.shape)
+    moves: Array = user.move.mean(axis=(2, 3, 4, 5)).reshape(UNTILTED.move.shape)
     tilts = Tilt(
         _tilt(counts.give_up, user.give_up[0], graded(WIDE, [0, 1, 1], 1)),
         _tilt(counts.move, moves, spread(WIDE, 1, moves.shape[1]) + spread(NARROW, *moves.shape)),

@@ -44,7 +44,7 @@ class Evidence:
     courses: list[Course] = field(default_factory=list)
     detours: list[tuple[int, int]] = field(default_factory=list)
 
-    def __iadd__(self, other: "Evidence") -> "Evidence":
+    def __iadd__(self, other: Evidence) -> Evidence:
         heard = [t._replace(dialogue=t.dialogue + len(self.successes)) for t in other.transmissions]
         for name, part in (vars(other) | {"transmissions": heard}).items():
             getattr(self, name).extend(part)

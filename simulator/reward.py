@@ -33,7 +33,7 @@ class Reward(NamedTuple):
     confirmation: float = 0.0  # for each question that only checks what was said
     lists: Array = np.zeros((2, MAX_LIST + 1))  # [spoken or shown, length]
 
-    def of(self, course: "Course") -> float:
+    def of(self, course: Course) -> float:
         lists = [self.lists[int(shown), length] for shown, length in course.lists]
         return float(np.dot(self[:-1], course.terms[:_LISTS_AT]) + np.mean(lists or [0]))
 

@@ -1,7 +1,7 @@
 """The fitted simulator's file."""
 
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -25,7 +25,6 @@ from woz_core.state.index import Index
 from woz_core.study.domain import Domain
 
 KIND = arrays.Kind("simulator", 3)
-Tables = TypeVar("Tables", GoalModel, UserModel)
 _NAMES = {"prompts": [*PROMPTS], "needs": [*NEEDS], "moves": [*moves.MOVES], "acts": [*coded.TYPES]}
 
 
@@ -83,7 +82,9 @@ def _counts(saved: arrays.Saved, index: Index) -> Counts:
     return counts
 
 
-def _tables(saved: arrays.Saved, part: str, prior: Tables) -> Tables:
+def _tables[Tables: (GoalModel, UserModel)](
+    saved: arrays.Saved, part: str, prior: Tables
+) -> Tables:
     named = zip(prior._fields, prior, strict=True)
     return type(prior)(
         *(_probabilities(saved, f"{part}.{name}", like.shape, like.dtype) for name, like in named)

@@ -82,7 +82,10 @@ def database(request):
 @pytest.fixture(scope="session")
 def speech_model():
     require(shutil.which("espeak-ng"), "install espeak-ng")
-    require(MODEL.is_dir(), "run .ci/speech-model, which converts a small Whisper model")
+    require(
+        MODEL.is_dir(),
+        "run `python -m benchmarks.speech_model`, which converts a small Whisper model",
+    )
     return MODEL
 
 

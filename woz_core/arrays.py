@@ -66,7 +66,7 @@ def load(path: Path, kind: Kind, domain: Domain | None, remedy: str) -> Saved:
             arrays = dict(file)
         header = dict(json.loads(str(arrays.pop("header"))))
         newer, right_kind = header["format"] > kind.format, header["kind"] == kind.name
-    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
+    except ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error:
         newer = right_kind = False
     if newer:
         raise WozlabError(f"{path}: made by a newer wozlab. Upgrade wozlab.")

@@ -7,20 +7,18 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Generic, ParamSpec, TypeVar, cast
+from typing import cast
 
 from gevent.lock import Semaphore
 
 from woz_core.errors import WozlabError
 from woz_web.threads import off_loop
 
-Result = TypeVar("Result")
-Arguments = ParamSpec("Arguments")
 Progress = Callable[[int, int], None]
 _running = Semaphore(2)
 
 
-class Process(Generic[Result]):
+class Process[Result]:
     """multiprocessing would run the caller's own script again, and with it a second server."""
 
     def __init__(self, work: Callable[[Progress], Result]) -> None:
@@ -60,14 +58,14 @@ class Process(Generic[Result]):
         )
 
 
-def apart(
+def apart[**Arguments, Result](
     work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Result:
     with _running:
         return Process[Result](partial(_silently, partial(work, *args, **kwargs))).run()
 
 
-def _silently(work: Callable[[], Result], _: Progress) -> Result:
+def _silently[Result](work: Callable[[], Result], _: Progress) -> Result:
     return work()
 
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from typing import TypeVar
 
 import gevent
 from gevent.lock import Semaphore
@@ -11,10 +10,8 @@ from gevent.threadpool import ThreadPool
 from woz_core.store.database import EventStore
 from woz_core.store.log import Transaction
 
-Result = TypeVar("Result")
 
-
-def off_loop(work: Callable[[], Result], pool: ThreadPool | None = None) -> Result:
+def off_loop[Result](work: Callable[[], Result], pool: ThreadPool | None = None) -> Result:
     def attempt() -> tuple[Result] | Exception:
         try:
             return (work(),)
@@ -27,7 +24,7 @@ def off_loop(work: Callable[[], Result], pool: ThreadPool | None = None) -> Resu
     return outcome[0]
 
 
-def read(store: EventStore, query: Callable[[Transaction], Result]) -> Result:
+def read[Result](store: EventStore, query: Callable[[Transaction], Result]) -> Result:
     def work() -> Result:
         with store.reading() as reading:
             return query(reading)

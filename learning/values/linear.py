@@ -72,7 +72,7 @@ class LinearQ:
     def arrays(self) -> dict[str, Array]:
         return {"weights": self.weights}
 
-    def copy(self) -> "LinearQ":
+    def copy(self) -> LinearQ:
         return LinearQ(self._layout, self.weights)
 
 

@@ -40,7 +40,7 @@ class Moves(NamedTuple):
     made: Array
 
     @classmethod
-    def of(cls, turns: Sequence[Observed]) -> "Moves":
+    def of(cls, turns: Sequence[Observed]) -> Moves:
         contexts = np.ravel_multi_index(np.array([t.situation.move for t in turns]).T, CONTEXTS)
         made = [turn.reading.move for turn in turns if turn.reading]
         return cls(contexts, np.array([turn.situation.habits for turn in turns]), np.array(made))

@@ -55,7 +55,7 @@ def test_the_factors_give_scikit_learns_own_probabilities(turns):
 @every_kind
 def test_the_simulator_draws_moves_with_the_chances_that_are_scored(study, kind):
     simulator = assemble(study, kind)
-    made = [d for d, _ in wozlab.simulate(study.folder, "random", dialogues=300, user=kind)]
+    made = [d for d, _ in wozlab.simulate(study.folder, "random", dialogues=1000, user=kind)]
     turns = replay(made, [simulator.vocabulary] * len(made)).turns
     chances = move_chances(simulator.world.user, turns)
     np.testing.assert_allclose(chances.sum(axis=1), 1, atol=1e-4)

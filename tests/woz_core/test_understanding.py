@@ -117,7 +117,7 @@ def test_rival_values_share_the_score_and_a_slip_lowers_it():
 
 @pytest.mark.parametrize("scores", [(-0.2, -2.0), (0.8, 0.1)])
 def test_a_recognisers_list_is_weighed_by_logarithms_or_by_probabilities(scores):
-    heard = [*map(Recognition, ("thai food", "indian food"), scores)]
+    heard = [*map(Recognition, ("thai food", "indian food"), scores, strict=True)]
     told = [h.acts[0].value for h in small_study().understander.nbest(heard, ()) if h.acts]
     assert told == ["thai", "indian"]
 

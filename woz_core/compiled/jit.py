@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numba.extending
 from numba.core import event
 from platformdirs import user_cache_path
-
-Function = TypeVar("Function", bound=Callable[..., object])
 
 _config: Any = numba.config
 _install_listener: Any = event.install_listener
@@ -24,12 +22,12 @@ _PACKAGES = ("woz_core", "simulator", "learning")
 _CONSTANTS = ("acts.py", "limits.py")
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., object]](function: Function) -> Function:
     """Let compiled code call a function. Called from Python, it runs as plain Python."""
     return cast(Function, _jitable(forceinline=True, **_OPTIONS)(function))
 
 
-def entry(function: Function) -> Function:
+def entry[Function: Callable[..., object]](function: Function) -> Function:
     """Compile a function that Python calls, and keep its machine code on disk."""
     own_setting = _config.CACHE_DIR
     _config.CACHE_DIR = str(_cache_folder(own_setting))  # numba reads it while decorating

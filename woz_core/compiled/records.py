@@ -3,7 +3,7 @@
 Compiled code gets a record as one pointer, and reads its fields by name.
 """
 
-from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar, cast, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Self, cast, get_args, get_origin
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,6 @@ Int = Annotated[int, np.int64]
 Mask = Int  # a set of slots, one bit each
 Float = Annotated[float, np.float64]
 Seed = Annotated[Any, np.uint64]
-
-Item = TypeVar("Item")
 
 
 class Record:
@@ -31,7 +29,7 @@ class Record:
         cls._named = np.dtype((type(cls.__name__, (np.void,), by_name), cls.dtype))
 
     @classmethod
-    def many(cls, count: int) -> "Records[Self]":
+    def many(cls, count: int) -> Records[Self]:
         return cast("Records[Self]", np.zeros(count, cls.dtype))
 
     @classmethod
@@ -39,12 +37,12 @@ class Record:
         return cls.at(cls.many(1), 0)
 
     @classmethod
-    def at(cls, records: "Records[Self]", index: int) -> Self:
+    def at(cls, records: Records[Self], index: int) -> Self:
         """One of many, with fields that Python too can read and write by name."""
         return cast(Self, np.asarray(records).view(cls._named)[index])
 
 
-class Records(Generic[Item]):
+class Records[Item]:
     """For the type checker: an array of records."""
 
     def __len__(self) -> int:

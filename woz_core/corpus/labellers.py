@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -11,7 +10,6 @@ from woz_core.corpus.records import Dialogue, Label, UserTurn, Verdict
 from woz_core.words import fold, tidy
 
 Opinion = Label | Verdict  # an annotator's. A list of them is on one thing, oldest first
-Given = TypeVar("Given", Label, Verdict)
 
 
 def annotations(user: UserTurn) -> list[Label]:
@@ -23,7 +21,7 @@ def is_by(opinion: Opinion, name: str | None) -> bool:
     return fold(opinion.labeller or "") == fold(name or "")
 
 
-def counting(opinions: Sequence[Given]) -> Given | None:
+def counting[Given: (Label, Verdict)](opinions: Sequence[Given]) -> Given | None:
     return next((opinion for opinion in reversed(opinions) if not opinion.second_opinion), None)
 
 
@@ -32,7 +30,7 @@ def is_disputed(opinions: Sequence[Opinion]) -> bool:
     return _differ(opinions) and not _is_ruling(opinions[-1], opinions[:-1])
 
 
-def unswayed(opinions: Sequence[Given]) -> list[Given]:
+def unswayed[Given: (Label, Verdict)](opinions: Sequence[Given]) -> list[Given]:
     """Without changes of mind that were made to settle a dispute, which would flatter agreement."""
     return [
         opinion

@@ -29,7 +29,7 @@ def problems_in(study: StudyFolder, store: EventStore) -> Iterator[str]:
         try:
             with ZipFile(path) as archive:
                 is_whole = archive.testzip() is None
-        except (BadZipFile, zlib.error, EOFError, NotImplementedError):
+        except BadZipFile, zlib.error, EOFError, NotImplementedError:
             is_whole = False
         if not is_whole:
             yield f"{path.relative_to(study.folder)} is damaged. Fit or learn it again."

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar, cast, get_args, get_type_hints
+from typing import Any, cast, get_args, get_type_hints
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -24,7 +24,6 @@ IDENTIFIERS: dict[type, tuple[str, ...]] = {
     Recording: ("file",),
 }
 Place = tuple[tuple[Struct, str], ...]  # the records around a text, each with its field
-Value = TypeVar("Value")
 _SEQUENCES = (tuple, list)
 
 
@@ -51,7 +50,7 @@ def _collect(value: object, texts: set[str]) -> None:
             _collect(_digits(entry) if isinstance(entry, int | float) else entry, texts)
 
 
-def rewritten(value: Value, change: Callable[[str, Place], str], place: Place = ()) -> Value:
+def rewritten[Value](value: Value, change: Callable[[str, Place], str], place: Place = ()) -> Value:
     """A copy with each text changed. A number among answers counts as the text of its digits."""
     result: Any = value
     if isinstance(value, str):

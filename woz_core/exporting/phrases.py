@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from woz_core.language.tokens import UNSPACED
 from woz_core.words import fold
@@ -13,7 +13,6 @@ _UNSPACED = f"{UNSPACED}\uac00-\ud7af"  # Korean joins its particles to a name
 _MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u0652\u0900-\u0963\u0970-\u0dff"
 _TOKEN = re.compile(rf"[{_UNSPACED}]|\d+|(?:[^\W\d_{_UNSPACED}]+|[{_MARKS}])+|\S")
 _END = ""  # the key, in a node of the trie, of the phrase that ends there
-Value = TypeVar("Value")
 
 
 @lru_cache(100_000)
@@ -26,7 +25,7 @@ def tokens(text: str) -> list[str]:
     return [*map(_plain, _TOKEN.findall(text))]
 
 
-class Phrases(Generic[Value]):
+class Phrases[Value]:
     """A trie over tokens, so that a search takes no longer with thousands of phrases."""
 
     def __init__(self) -> None:

@@ -48,7 +48,7 @@ def write_csv(file: IO[bytes], table: Table) -> None:
     text = io.TextIOWrapper(file, "utf-8-sig", newline="")
     writer = csv.writer(text)
     writer.writerow(_guarded(column.name) for column in table.columns)
-    writer.writerows(map(call, spell, row) for row in table.rows())
+    writer.writerows(map(call, spell, row, strict=True) for row in table.rows())
     text.detach()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
@@ -16,7 +16,6 @@ from woz_core.errors import WozlabError
 from woz_core.files import read_bytes
 from woz_core.limits import MAX_CORPUS_BYTES
 
-Shape = TypeVar("Shape")
 Files = dict[str, Callable[[], bytes]]  # by name
 Value = str | int | float | bool | None
 
@@ -83,7 +82,7 @@ def opening(source: Path) -> Iterator[Files]:
         }
 
 
-def load(source: Path, files: Files, name: str, shape: type[Shape]) -> Shape:
+def load[Shape](source: Path, files: Files, name: str, shape: type[Shape]) -> Shape:
     if name not in files:
         raise WozlabError(
             f"{source}: no {name}. Give the zip that holds data/ontology.json and "
@@ -92,7 +91,7 @@ def load(source: Path, files: Files, name: str, shape: type[Shape]) -> Shape:
     return decode(f"{source}, {name}", files[name]().removeprefix(codecs.BOM_UTF8), shape)
 
 
-def decode(place: str, data: bytes | msgspec.Raw, shape: type[Shape]) -> Shape:
+def decode[Shape](place: str, data: bytes | msgspec.Raw, shape: type[Shape]) -> Shape:
     try:
         return msgspec.json.decode(data, type=shape)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:

@@ -1,7 +1,6 @@
 """The files of the Dialog State Tracking Challenge 2 and 3, as far as they are read."""
 
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -9,8 +8,6 @@ from msgspec import Struct
 from woz_core.errors import WozlabError
 from woz_core.files import read_bytes
 from woz_core.limits import MAX_CALL_BYTES
-
-Shape = TypeVar("Shape")
 
 
 class Part(Struct, rename="kebab", gc=False):
@@ -96,7 +93,7 @@ class Ontology(Part):
     informable: dict[str, list[str]]
 
 
-def load(path: Path, shape: type[Shape]) -> Shape:
+def load[Shape](path: Path, shape: type[Shape]) -> Shape:
     try:
         return msgspec.json.decode(read_bytes(path, MAX_CALL_BYTES), type=shape)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:

@@ -92,7 +92,7 @@ class Table:
         loose = (column for column in self.columns if squash(column.name) == squash(name))
         return next(exact, None) or next(loose, None)
 
-    def keeping(self, rows: Sequence[int]) -> "Table":
+    def keeping(self, rows: Sequence[int]) -> Table:
         columns = [Column(c.name, [c.cells[row] for row in rows]) for c in self.columns]
         return Table(self.source, [self.lines[row] for row in rows], columns)
 

@@ -44,7 +44,7 @@ def _workbook_rows(path: Path, preferred: str | None) -> list[list[str]]:
                 rows = tables[fullest]
                 # In its quick, read-only mode, openpyxl does not report merged cells.
                 _fill_merged(rows, archive.read(cast(Any, fullest)._worksheet_path))
-        except (KeyError, ValueError, TypeError, SyntaxError, IndexError, OSError, RecursionError):
+        except KeyError, ValueError, TypeError, SyntaxError, IndexError, OSError, RecursionError:
             raise WozlabError(f"{path}: not a readable workbook. Save it again as xlsx.") from None
     width = max(map(len, rows), default=0)
     _require_size(path, width * sum(map(bool, rows)))

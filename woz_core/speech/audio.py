@@ -22,7 +22,7 @@ def decode(data: bytes) -> Samples | None:
         with wave.open(io.BytesIO(data)) as sound:
             shape = sound.getnchannels(), sound.getsampwidth(), sound.getframerate()
             frames = sound.readframes(count := sound.getnframes())
-    except (wave.Error, EOFError, RuntimeError):  # the last is for a chunk that overruns the file
+    except wave.Error, EOFError, RuntimeError:  # the last is for a chunk that overruns the file
         return None
     whole = shape == (1, 2, RATE) and len(frames) == 2 * count
     return np.frombuffer(frames, np.int16) if whole else None

@@ -85,7 +85,7 @@ class Recogniser:
                 child.kill()
 
 
-def _exchange(child: "subprocess.Popen[bytes]", request: bytes) -> whisper.Answer:
+def _exchange(child: subprocess.Popen[bytes], request: bytes) -> whisper.Answer:
     assert child.stdin
     assert child.stdout
     with suppress(OSError, ValueError, msgspec.DecodeError):

@@ -53,7 +53,7 @@ class DialogueState:
         if turn.user and turn.user.understood is not None:
             self.hear([Hypothesis(turn.user.understood)])
 
-    def copy(self) -> "DialogueState":
+    def copy(self) -> DialogueState:
         twin = copy.copy(self)
         twin.minds = self.minds.copy()
         twin._belief = Belief.at(twin.minds.beliefs, 0)

@@ -100,7 +100,7 @@ class Minds:
             seen.mask.fill(True)
         return seen
 
-    def copy(self) -> "Minds":
+    def copy(self) -> Minds:
         twin = copy.copy(self)
         twin.beliefs, twin.memory = copy.copy(self.beliefs), copy.copy(self.memory)
         return twin

@@ -228,7 +228,7 @@ def missing_extra(what: str) -> WozlabError:
 def postgresql_url(address: str) -> sa.URL:
     try:
         url = sa.make_url(address)
-    except (sa.exc.ArgumentError, ValueError):
+    except sa.exc.ArgumentError, ValueError:
         url = None
     if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
         raise WozlabError(

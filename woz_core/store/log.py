@@ -204,7 +204,7 @@ class Transaction:
             for _, seq, at, body, message in rows:
                 try:
                     log.append(Event(name, seq, at, _decode_body(body), message))
-                except (msgspec.DecodeError, UnicodeError):
+                except msgspec.DecodeError, UnicodeError:
                     self.damaged.append(DamagedEventError(name, seq))
                     if not skip_damaged:
                         found.close()

@@ -3,7 +3,7 @@
 import io
 import re
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast, get_args, get_origin
+from typing import Any, cast, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from ruamel.yaml import YAML
@@ -15,7 +15,6 @@ from woz_core.errors import WozlabError, suggest
 from woz_core.limits import MAX_STUDY_DEPTH, MAX_STUDY_NODES
 
 Place = tuple[str | int, ...]
-Model = TypeVar("Model", bound=BaseModel)
 
 
 @dataclass
@@ -32,7 +31,7 @@ class Document:
         key = f" {'.'.join(map(str, place))}:" if place else ""
         return WozlabError(f"{self.name}{line}:{key} {problem}")
 
-    def validate(self, model: type[Model]) -> Model:
+    def validate[Model: BaseModel](self, model: type[Model]) -> Model:
         try:
             return model.model_validate(self.read())
         except ValidationError as failure:

@@ -53,7 +53,7 @@ class Domain:
                         if fold(s) not in spellings
                     }
 
-    def with_slots_of(self, later: StudyFile) -> "Domain":
+    def with_slots_of(self, later: StudyFile) -> Domain:
         """These entities under a later version's slots. A slot that is new is empty in all."""
         slots, own = slot_names(later), self._file.constraints
         constraints = {slot: own.get(slot, spec) for slot, spec in later.constraints.items()}

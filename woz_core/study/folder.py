@@ -151,7 +151,7 @@ class Study(StudyFolder):
             )
 
     @cached_property
-    def vocabulary(self) -> "Vocabulary":
+    def vocabulary(self) -> Vocabulary:
         from woz_core.state.codec import Vocabulary  # compiled code takes half a second to load
 
         return Vocabulary(self.domain)

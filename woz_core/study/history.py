@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from itertools import count
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from woz_core.study.protocol import Condition, Order
 from woz_core.study.questions import Question, subscales
@@ -40,7 +40,6 @@ class _Entry(NamedTuple):
 
 
 Meanings = dict[str, Meaning]
-_T = TypeVar("_T")
 _AS_THEY_ARE = Names({}, {}, {}, {})
 
 
@@ -57,6 +56,7 @@ class History:
             _name_questions(files, lambda file: [file.rating]),
             _name_questions(files, lambda file: [file.opening, file.closing]),
             _name_questions(files, lambda file: [_turn_rating(file)]),
+            strict=False,
         )
         self._names = dict(zip(versions, names, strict=True))
         self._files = {v: _renamed(file, self._names[v]) for v, file in versions.items()}
@@ -234,8 +234,8 @@ def _renamed(file: StudyFile, names: Names) -> StudyFile:
     return file.model_copy(update=changes)
 
 
-def _first_of_each(tables: Sequence[Mapping[str, _T]]) -> dict[str, _T]:
-    merged: dict[str, _T] = {}
+def _first_of_each[T](tables: Sequence[Mapping[str, T]]) -> dict[str, T]:
+    merged: dict[str, T] = {}
     for table in tables:
         merged |= {name: value for name, value in table.items() if name not in merged}
     return merged

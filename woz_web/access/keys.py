@@ -32,7 +32,7 @@ class Keys(msgspec.Struct, frozen=True, omit_defaults=True):
     annotator: str = ""  # opens the annotation page; it is made from the signing key
 
     @classmethod
-    def of(cls, study: StudyFolder) -> "Keys":
+    def of(cls, study: StudyFolder) -> Keys:
         path = study.secrets
         # Two servers may start at once. A study that has its keys may be read-only.
         with nullcontext() if path.exists() else FileLock(f"{study.sqlite}.keys"):
@@ -47,7 +47,7 @@ class Keys(msgspec.Struct, frozen=True, omit_defaults=True):
         except msgspec.DecodeError:
             raise WozlabError(f"{path}: damaged. Delete it to get new links.") from None
 
-    def in_force(self, facts: Mapping[str, str]) -> "Keys":
+    def in_force(self, facts: Mapping[str, str]) -> Keys:
         """Revoking a key leaves a salt in the database, from which each server makes the next."""
         salts = {field: facts.get(SALT + field) for field in REVOCABLE.values()}
         salts["annotator"] = salts["annotator"] or "first"

@@ -25,7 +25,7 @@ def connect(url: str) -> Any:
         redis = Redis.from_url(url, socket_timeout=2, health_check_interval=10)
         with suppress(RedisError):
             redis.ping()
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise WozlabError("--redis must look like redis://host:6379.") from None
     return redis
 

@@ -79,7 +79,7 @@ export class Desk {
 
   /** Resolves once the desk shows the answer to the latest change. */
   async settled() {
-    for (let awaited; awaited !== this.#latest; ) {
+    for (let awaited; awaited !== this.#latest;) {
       awaited = this.#latest;
       await awaited;
     }

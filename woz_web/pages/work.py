@@ -1,7 +1,6 @@
 """The requests that the annotator's and the typist's pages make."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import msgspec
 from flask import request
@@ -10,10 +9,8 @@ from flask.typing import ResponseReturnValue
 from woz_core.errors import WozlabError
 from woz_web.sessions.views import View
 
-Work = TypeVar("Work")
 
-
-def answering(shape: type[Work], answer: Callable[[Work], View]) -> ResponseReturnValue:
+def answering[Work](shape: type[Work], answer: Callable[[Work], View]) -> ResponseReturnValue:
     try:
         return answer(msgspec.json.decode(request.form.get("work", ""), type=shape))
     except msgspec.DecodeError:

@@ -25,7 +25,7 @@ Decision = Callable[[], Sequence[Entry]]
 class _Job(NamedTuple):
     topics: Sequence[str]
     decide: Decision
-    outcome: "AsyncResult[Exception | None]"
+    outcome: AsyncResult[Exception | None]
 
 
 class Writer:
@@ -93,7 +93,7 @@ class Writer:
             self.on_commit()
             self._ledger.take_in(entries, written.position)
 
-    def _transaction(self, after: int) -> Generator[News, list[Entry], None]:
+    def _transaction(self, after: int) -> Generator[News, list[Entry]]:
         """Runs on the thread, in two halves, with the lock held between them."""
         with self._store.writing() as writing:
             news = writing.news(after)

@@ -30,7 +30,7 @@ def _read(data: object, shape: Any, refusal: str = "That is too long, or unreada
     """Going through JSON refuses text that could not be stored, such as half an emoji."""
     try:
         return _DECODERS[shape].decode(msgspec.json.encode(data))
-    except (msgspec.DecodeError, UnicodeEncodeError, OverflowError, RecursionError, TypeError):
+    except msgspec.DecodeError, UnicodeEncodeError, OverflowError, RecursionError, TypeError:
         raise WozlabError(refusal) from None
 
 

@@ -67,7 +67,7 @@ export class Socket {
    * @returns {Promise<any>}
    */
   async ask(name, data) {
-    for (const wire = this.#wire; this.connected && this.#wire === wire; ) {
+    for (const wire = this.#wire; this.connected && this.#wire === wire;) {
       const id = ++this.#lastId;
       wire?.send(`4${EVENT}${this.#prefix}${id}${JSON.stringify([name, data])}`);
       setTimeout(() => this.#waiting.has(id) && this.#drop(), ANSWER_WITHIN);

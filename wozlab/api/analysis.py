@@ -32,19 +32,19 @@ class Statistics:
     results: Results
 
     @property
-    def conditions(self) -> "DataFrame":
+    def conditions(self) -> DataFrame:
         return self._frame("conditions")
 
     @property
-    def tests(self) -> "DataFrame":
+    def tests(self) -> DataFrame:
         return self._frame("tests")
 
     @property
-    def reliability(self) -> "DataFrame":
+    def reliability(self) -> DataFrame:
         return self._frame("reliability")
 
     @property
-    def agreement(self) -> "DataFrame":
+    def agreement(self) -> DataFrame:
         return self._frame("agreement")
 
     def records(self) -> dict[str, Records]:
@@ -61,7 +61,7 @@ class Statistics:
             for name, columns in _COLUMNS.items()
         }
 
-    def _frame(self, name: str) -> "DataFrame":
+    def _frame(self, name: str) -> DataFrame:
         from pandas import DataFrame
 
         return DataFrame(self.records()[name], columns=[*_COLUMNS[name]])

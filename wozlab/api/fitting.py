@@ -105,7 +105,7 @@ def _save(
 def _require_comparable(study: Study, corpus: Sequence[Dialogue]) -> None:
     try:
         earlier = load_model(study.model, study.vocabulary).summary
-    except (WozlabError, OSError):  # there is none that could be used
+    except WozlabError, OSError:  # there is none that could be used
         return
     if earlier.dialogues > SHRINKING * len(corpus):
         kind, count = "simulated dialogues" if earlier.simulated else "dialogues", len(corpus)

@@ -48,7 +48,7 @@ class Learned:
     outcomes: Array = field(repr=False)
 
     @property
-    def curve(self) -> "pd.DataFrame":
+    def curve(self) -> pd.DataFrame:
         """Mean reward, success and turns along the run, exploration included."""
         import pandas as pd
 

@@ -31,7 +31,7 @@ class Evaluation:
     simulator: Setup
 
     @property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> pd.DataFrame:
         """One row a policy: each mean, with the ends of its 95% interval."""
         import pandas as pd
 

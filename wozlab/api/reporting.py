@@ -64,7 +64,7 @@ def report(
         return _write(study, _Story(study, listed(include), seed), path, announce)
 
 
-def _write(study: Study, story: "_Story", path: Path, announce: Callable[[str], None]) -> Report:
+def _write(study: Study, story: _Story, path: Path, announce: Callable[[str], None]) -> Report:
     sections: dict[str, list[Block]] = {}
     with one_thread():
         for heading, blocks in story.sections():

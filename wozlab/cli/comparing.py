@@ -1,7 +1,5 @@
 """`compare`, and its tables for a person."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

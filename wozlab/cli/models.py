@@ -1,7 +1,5 @@
 """The results of `fit` and `assess`, for a person."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """What a command prints, and the pieces that it is made of."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -24,4 +22,4 @@ class Output:
 def aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
+        yield "  " + "  ".join(map(str.ljust, row, widths, strict=True)).rstrip()

@@ -1,7 +1,5 @@
 """Each command's result, as lines for a person and as JSON for a script."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path

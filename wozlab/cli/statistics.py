@@ -1,7 +1,5 @@
 """The result of `stats`, as tables for a person."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from wozlab.cli.output import Output, aligned

@@ -1,7 +1,5 @@
 """`chat` and `explain`: getting to know a policy."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator
 from contextlib import suppress

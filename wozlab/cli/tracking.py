@@ -1,7 +1,5 @@
 """The command that scores a belief tracker on a corpus."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 

@@ -1,7 +1,5 @@
 """Numbers in words, for the terminal and for the report."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:

@@ -21,14 +21,14 @@ class Prompt(NamedTuple):
     values: frozenset[tuple[str | None, str]]  # that it named
 
     @classmethod
-    def of(cls, system: Sequence[Act]) -> "Prompt":
+    def of(cls, system: Sequence[Act]) -> Prompt:
         return cls(
             resolve_this([Act("inform", THIS)], system)[0].slot or THIS,
             any(act.type in ("expl-conf", "impl-conf", "confirm-domain") for act in system),
             frozenset((act.slot, act.value.casefold()) for act in system if act.value),
         )
 
-    def about(self, slots: frozenset[str | None]) -> "Prompt":
+    def about(self, slots: frozenset[str | None]) -> Prompt:
         """All of it that matters to a sentence with values of just these slots."""
         return Prompt(*self[:2], frozenset(pair for pair in self.values if pair[0] in slots))
 

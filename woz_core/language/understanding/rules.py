@@ -31,7 +31,7 @@ class Grammar(NamedTuple):
     switches: dict[str, tuple[str, str]]  # the yes and the no of slots that have only those
 
     @classmethod
-    def of(cls, domain: Domain, lexicon: Lexicon) -> "Grammar":
+    def of(cls, domain: Domain, lexicon: Lexicon) -> Grammar:
         switches = {}
         for slot in domain.constraints:
             if len(values := domain.values[slot]) == 2:

@@ -42,7 +42,7 @@ class Table(NamedTuple):
     steps: Array
 
     @classmethod
-    def of(cls, factors: Sequence[Sequence[tuple[int, float, int]]]) -> "Table":
+    def of(cls, factors: Sequence[Sequence[tuple[int, float, int]]]) -> Table:
         """A factor's level is the sum over its tests (column, threshold, levels gained)."""
         size, tests = 1, []
         for factor in factors:
