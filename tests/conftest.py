@@ -1,4 +1,5 @@
 import os
+import pickle
 import shutil
 import tarfile
 from pathlib import Path
@@ -7,11 +8,13 @@ from pathlib import Path
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 import wozlab
 from benchmarks.services import PostgreSQL, program
 from benchmarks.speech import MODEL
+from learning import tuning
 from tests.support import require
 from tests.support.server import RunningServer
 from tests.support.studies import configure
@@ -44,8 +47,21 @@ def folder(tmp_path, request):
 
 @pytest.fixture(scope="session")
 def demo_original(tmp_path_factory):
-    path = tmp_path_factory.mktemp("demo") / "study"
-    return path, wozlab.demo(path)
+    """The first process of a run makes it, and each takes a copy."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    path, result = shared / "demo-original", shared / "demo.pickle"
+    with FileLock(shared / "demo.lock"):
+        if not result.exists():
+            result.write_bytes(pickle.dumps(wozlab.demo(path)))
+    return shutil.copytree(path, own / "demo"), pickle.loads(result.read_bytes())
+
+
+@pytest.fixture
+def brief_tuning(monkeypatch):
+    """For tests in which it does not matter how good `tuned` is."""
+    monkeypatch.setattr(tuning, "DIALOGUES", 200)
+    monkeypatch.setattr(tuning, "GLIMPSE", 100)
 
 
 @pytest.fixture

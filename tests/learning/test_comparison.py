@@ -3,9 +3,9 @@ import pytest
 from distributed import LocalCluster
 
 import wozlab
-from learning import tuning
 
 SMALL = {"algorithms": ["sarsa", "monte-carlo:slots:mdp"], "dialogues": 1000, "seeds": 2}
+pytestmark = pytest.mark.usefixtures("brief_tuning")
 
 
 def assert_same(one, other):
@@ -40,12 +40,11 @@ def test_results_are_the_same_on_one_core_on_two_and_on_a_dask_cluster(demo):
     assert {path.name for path in alone.files} >= {"results.csv", "curves.svg"}
 
 
-def test_an_interrupted_comparison_resumes_and_a_changed_one_does_not(folder, monkeypatch):
+def test_an_interrupted_comparison_resumes_and_a_changed_one_does_not(folder):
     def interrupt(done, total):
         if done == 3:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(tuning, "DIALOGUES", 200)
     options = SMALL | {"jobs": 1, "error_rates": [0.1, 0.3], "test_dialogues": 300}
     with pytest.raises(KeyboardInterrupt):
         wozlab.compare(folder, progress=interrupt, **options)
@@ -57,8 +56,7 @@ def test_an_interrupted_comparison_resumes_and_a_changed_one_does_not(folder, mo
     assert_same(resumed, wozlab.compare(folder, **options))
 
 
-def test_a_comparison_agrees_with_learn_and_evaluate(folder, monkeypatch):
-    monkeypatch.setattr(tuning, "DIALOGUES", 200)
+def test_a_comparison_agrees_with_learn_and_evaluate(folder):
     result = wozlab.compare(
         folder, "sarsa", seeds=1, seed=4, dialogues=1000, test_dialogues=500, jobs=1
     )

@@ -7,7 +7,6 @@ from bs4 import BeautifulSoup
 from msgspec.structs import replace
 
 import wozlab
-from learning import tuning
 from woz_core.corpus.collection import add_dialogues
 from woz_core.corpus.records import Choice, Note
 from woz_core.study.folder import Study
@@ -15,8 +14,7 @@ from wozlab.reporting import policies
 
 
 @pytest.fixture(autouse=True)
-def quick(monkeypatch):
-    monkeypatch.setattr(tuning, "DIALOGUES", 200)
+def quick(monkeypatch, brief_tuning):
     monkeypatch.setattr(policies, "SIDE", 200)
 
 

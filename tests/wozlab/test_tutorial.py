@@ -45,6 +45,7 @@ def converse(subject, wizard, wish, number):
             assert wizard.label(dialogue=number) == wizard.reply(key, dialogue=number) == STORED
 
 
+@pytest.mark.usefixtures("brief_tuning")
 def test_it_leads_from_a_spreadsheet_to_a_report_on_a_live_policy(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "stdin", io.StringIO("an easy space game\nbye\n"))
