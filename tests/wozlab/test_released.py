@@ -13,6 +13,7 @@ from tests.support.scripted import scripted_replies
 from tests.support.server import RunningServer
 from tests.support.visits import STORED, Wizard, texts
 from woz_core.acts import format_acts
+from woz_core.study.folder import Study
 
 RELEASED = sorted((Path(__file__).parents[1] / "released").iterdir())
 
@@ -56,6 +57,15 @@ def test_its_corpus_model_and_policy_open(old, tmp_path):
 def test_its_policies_take_the_actions_that_they_took_when_released(old):
     recorded = expected(old)["scripted"]
     assert {policy: scripted_replies(old, policy) for policy in recorded} == recorded
+
+
+def test_its_policies_understand_as_they_did_when_released(old):
+    Study(old).understanding.unlink(missing_ok=True)
+    for policy in expected(old)["replies"]:
+        agent = wozlab.Agent(old, policy)
+        agent.start()
+        agent.say("siamese")
+        assert agent.heard[0][0] == expected(old).get("understood", {}).get(policy, "null()")
 
 
 def test_a_session_under_way_goes_on_by_its_old_links(old, database):
