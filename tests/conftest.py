@@ -59,7 +59,7 @@ def demo_original(tmp_path_factory):
 
 @pytest.fixture
 def brief_tuning(monkeypatch):
-    """For tests in which it does not matter how good `tuned` is."""
+    """For tests in which it does not matter how good `tuned` is. It reaches no other process."""
     monkeypatch.setattr(tuning, "DIALOGUES", 200)
     monkeypatch.setattr(tuning, "GLIMPSE", 100)
 

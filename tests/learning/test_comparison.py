@@ -5,7 +5,6 @@ from distributed import LocalCluster
 import wozlab
 
 SMALL = {"algorithms": ["sarsa", "monte-carlo:slots:mdp"], "dialogues": 1000, "seeds": 2}
-pytestmark = pytest.mark.usefixtures("brief_tuning")
 
 
 def assert_same(one, other):
@@ -40,6 +39,7 @@ def test_results_are_the_same_on_one_core_on_two_and_on_a_dask_cluster(demo):
     assert {path.name for path in alone.files} >= {"results.csv", "curves.svg"}
 
 
+@pytest.mark.usefixtures("brief_tuning")
 def test_an_interrupted_comparison_resumes_and_a_changed_one_does_not(folder):
     def interrupt(done, total):
         if done == 3:
@@ -56,6 +56,7 @@ def test_an_interrupted_comparison_resumes_and_a_changed_one_does_not(folder):
     assert_same(resumed, wozlab.compare(folder, **options))
 
 
+@pytest.mark.usefixtures("brief_tuning")
 def test_a_comparison_agrees_with_learn_and_evaluate(folder):
     result = wozlab.compare(
         folder, "sarsa", seeds=1, seed=4, dialogues=1000, test_dialogues=500, jobs=1
