@@ -56,7 +56,7 @@ class History:
             _name_questions(files, lambda file: [file.rating]),
             _name_questions(files, lambda file: [file.opening, file.closing]),
             _name_questions(files, lambda file: [_turn_rating(file)]),
-            strict=False,
+            strict=True,
         )
         self._names = dict(zip(versions, names, strict=True))
         self._files = {v: _renamed(file, self._names[v]) for v, file in versions.items()}
